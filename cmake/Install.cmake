@@ -49,7 +49,7 @@ install(FILES "${PROJECT_BINARY_DIR}/installed/catalog.json"
               "${PROJECT_BINARY_DIR}/installed/.installed" DESTINATION ${programs})
 file(CREATE_LINK ../../../bin/warpsim-nvcc "${PROJECT_BINARY_DIR}/installed/warpsim-nvcc" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/installed/warpsim-nvcc" DESTINATION ${programs}/bin)
-install(PROGRAMS tools/init/installed-course DESTINATION bin RENAME course)
+install(PROGRAMS tools/export/installed-course DESTINATION bin RENAME course)
 
 set(CPACK_PACKAGE_NAME thinking-in-warps)
 set(CPACK_PACKAGE_VENDOR "Thinking in Warps")

@@ -7,5 +7,5 @@ add_exercise(kokkos MODEL kokkos OPTIONAL)
 add_exercise(sycl MODEL sycl OPTIONAL TIME_LIMIT 60
     COMPILE_OPTIONS -include "${PROJECT_SOURCE_DIR}/tests/07-portability/sycl/harness.inl")
 add_exercise(port-cpu-loop MODEL cuda)
-add_exercise(port-to-hip MODEL hip INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/tests/support")
+add_exercise(port-to-hip MODEL hip INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/tools/harness")
 add_exercise(port-to-opencl MODEL opencl OPTIONAL)

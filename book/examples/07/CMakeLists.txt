@@ -1,5 +1,5 @@
 add_example(libraries.cu OPTIONS --extended-lambda SIM_OPTIONS --no-debug-pass)
-add_example(wavefront.cu UNTIMED OPTIONS "-I${PROJECT_SOURCE_DIR}/tests/support/hip"
+add_example(wavefront.cu UNTIMED OPTIONS "-I${PROJECT_SOURCE_DIR}/tools/harness/hip"
     SIM_OPTIONS --no-debug-pass)
 
 set(missing "")

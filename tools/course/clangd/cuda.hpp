@@ -1,4 +1,4 @@
-// What nvcc gives every .cu file without being asked, for clangd alone: see cli/editor.cpp.
+// What nvcc gives every .cu file without being asked, for clangd alone: see ../editor.cpp.
 #pragma once
 #pragma clang system_header
 

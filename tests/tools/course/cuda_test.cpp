@@ -1,0 +1,110 @@
+#include "checkout.hpp"
+#include "grading/grader.hpp"
+#include "system/text.hpp"
+
+using namespace course;
+
+namespace {
+
+const std::string old_driver =
+    "LD_LIBRARY_PATH=" + (real_build_folder() / "tests/tools/course/old-driver").string();
+
+// Prints its arguments, its input and a macro, and leaks.
+const char* const program = R"(#include <cstdio>
+__global__ void fill(int* out) { out[threadIdx.x] = 1; }
+int main(int count, char** arguments) {
+    int* out;
+    cudaMalloc(&out, 32 * sizeof(int));
+    fill<<<1, 32>>>(out);
+    cudaDeviceSynchronize();
+    for (int i = 1; i < count; ++i) printf("[%s]", arguments[i]);
+    printf("%c%d\n", getchar(), NUMBER);
+}
+)";
+
+}  // namespace
+
+TEST_CASE("a missing guard is named by line, thread and buffer, and drawn") {
+    const Checkout checkout({"vector-add"});
+    checkout.solve("vector-add", "if (i < n) ", "");
+    const Exit exit = checkout.course({"check", "vector-add"});
+    CHECK(exit.status == 1);
+    CHECK_THAT(exit.output, ContainsSubstring("on warpsim"));
+    CHECK_THAT(exit.output, ContainsSubstring("vector-add.cu:8"));
+    CHECK_THAT(exit.output, ContainsSubstring("thread (1"));
+    CHECK_THAT(exit.output, ContainsSubstring("`a`") || ContainsSubstring("`b`"));
+    CHECK_THAT(exit.output, ContainsSubstring("drawn: build/output/vector-add/report.html"));
+    const fs::path page = checkout.root() / "build/output/vector-add/report.html";
+    CHECK_THAT(read_file(page), ContainsSubstring("add_elements"));
+
+    write_file(checkout.student_file("vector-add"),
+               "\xEF\xBB\xBF" + replace_all(checkout.solution("vector-add"), "\n", "\r\n"));
+    CHECK(checkout.course({"check", "vector-add"}).status == 0);
+    CHECK_FALSE(fs::exists(page));
+}
+
+TEST_CASE("a kernel that never ends is reported by line") {
+    const Checkout checkout({"vector-add"});
+    checkout.solve("vector-add", "if (i < n) ", "while (i < n) ((volatile float*)sum)[i] = 0;");
+    const Exit exit = checkout.course({"check", "vector-add"}, {"WARPSIM_HANG_BUDGET=100000"});
+    CHECK(exit.status == 1);
+    CHECK_THAT(exit.output, ContainsSubstring("hang") && ContainsSubstring("vector-add.cu:8"));
+}
+
+TEST_CASE("the same test links for a real GPU") {
+    const Recipe recipe = load_recipe(real_build_folder() / "recipes/vector-add.json");
+    Grader grader(recipe, {recipe.solution_folder(), "solution"});
+    CHECK(grader.build(select_runs(recipe, "gpu").at(0)).value_or(Verdict{}).message.empty());
+}
+
+TEST_CASE("a driver that is too old is named, and is no obstacle to a pass on warpsim") {
+    const Checkout checkout({"vector-add"});
+    checkout.solve("vector-add");
+    const Exit exit = checkout.course({"check", "vector-add", "--device", "gpu"}, {old_driver});
+    CHECK(exit.status == 1);
+    CHECK_THAT(exit.output, ContainsSubstring("SKIP") && ContainsSubstring("stops at CUDA 11"));
+
+    const Exit fallback = checkout.course({"check", "vector-add"}, {old_driver});
+    CHECK(fallback.status == 0);
+    CHECK_THAT(fallback.output,
+               ContainsSubstring("PASS  vector-add: your vector-add.cu, on warpsim") &&
+                   ContainsSubstring("Your GPU (an old GPU) was not used") &&
+                   ContainsSubstring("stops at CUDA 11"));
+    CHECK_THAT(checkout.course({"doctor"}, {old_driver}).output,
+               ContainsSubstring("an old GPU cannot be used, so CUDA runs on warpsim") &&
+                   ContainsSubstring("stops at CUDA 11"));
+}
+
+TEST_CASE("run passes on arguments, input and flags, and keeps stdout for the program") {
+    const Checkout checkout({});
+    write_file(checkout.root() / "my prógram.cu", program);
+    const Exit exit = run_captured(
+        {{"sh", "-c",
+          "echo x | build/bin/course run --allow leak 'my prógram.cu' --arg 'a b' --arg=-v "
+          "--report out/r.json --html r.html -- -DNUMBER=7 >stdout"},
+         {},
+         checkout.root()},
+        std::chrono::minutes(10));
+    INFO(exit.output);
+    CHECK(exit.status == 0);
+    CHECK(read_file(checkout.root() / "stdout") == "[a b][-v]x7\n");
+    CHECK_THAT(exit.output, ContainsSubstring("Running my prógram.cu on warpsim"));
+    CHECK_THAT(exit.output, ContainsSubstring("fill"));
+    CHECK_THAT(read_file(checkout.root() / "out/r.json"), ContainsSubstring("\"fill\""));
+    CHECK(fs::exists(checkout.root() / "r.html"));
+
+    CHECK(checkout.course({"run", "my prógram.cu", "--", "-DNUMBER=7"}).status == 1);
+}
+
+TEST_CASE("run leaves no stale report, and never writes one over the source") {
+    const Checkout checkout({});
+    write_file(checkout.root() / "broken.cu", "oops");
+    write_file(checkout.root() / "r.json", "{}");
+    const Exit exit = checkout.course({"run", "broken.cu", "--report", "r.json"});
+    CHECK(exit.status == 1);
+    CHECK_THAT(exit.output, ContainsSubstring("broken.cu does not compile"));
+    CHECK_FALSE(fs::exists(checkout.root() / "r.json"));
+
+    CHECK(checkout.course({"run", "broken.cu", "--html", "broken.cu"}).status == 2);
+    CHECK(read_file(checkout.root() / "broken.cu") == "oops");
+}

@@ -1,0 +1,15 @@
+# One ctest for each test_NAME function in cases.sh. What needs a compiler is in tests/tools/install.
+find_program(COURSE_GIT git)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cases.sh)
+file(STRINGS cases.sh cases REGEX "^test_[a-z_]+\\(\\)")
+list(TRANSFORM cases REPLACE "^test_([a-z_]+).*" "\\1")
+foreach(case IN LISTS cases)
+    string(REPLACE _ - name "export/${case}")
+    if(NOT COURSE_GIT)
+        course_add_skipped_test(${name} "needs git")
+        continue()
+    endif()
+    add_test(NAME ${name}
+             COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/cases.sh" ${case} "${PROJECT_BINARY_DIR}")
+    set_tests_properties(${name} PROPERTIES LABELS export TIMEOUT 300)
+endforeach()

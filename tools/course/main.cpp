@@ -1,0 +1,270 @@
+// The command line that ./course hands over to.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+#include "tools.hpp"
+#include "system/process.hpp"
+#include "system/text.hpp"
+#include "warpsim/report.hpp"
+
+namespace course {
+namespace {
+
+constexpr int error_status = 2;
+
+// Removes `flag` from the arguments before any "--". True if it was there.
+bool take_flag(Arguments& arguments, const std::string& flag) {
+    const auto end = std::find(arguments.begin(), arguments.end(), "--");
+    const auto kept = std::remove(arguments.begin(), end, flag);
+    const bool found = kept != end;
+    arguments.erase(kept, end);
+    return found;
+}
+
+// Removes and returns what follows `word`, which stays.
+Arguments take_after(Arguments& arguments, const std::string& word) {
+    const auto at = std::find(arguments.begin(), arguments.end(), word);
+    if (at == arguments.end()) return {};
+    Arguments rest(at + 1, arguments.end());
+    arguments.erase(at + 1, arguments.end());
+    return rest;
+}
+
+[[noreturn]] void test_command(Workspace& workspace, const Arguments& ctest_arguments) {
+    workspace.build({"all"});
+    Command ctest{{workspace.catalog().ctest, "--output-on-failure", "--no-tests=error",
+                   "--parallel", job_count()},
+                  {},
+                  workspace.build_folder()};
+    ctest.arguments.insert(ctest.arguments.end(), ctest_arguments.begin(), ctest_arguments.end());
+    hand_over(ctest);
+}
+
+[[noreturn]] void heat_command(Workspace& workspace, Arguments arguments) {
+    const std::string program = take_flag(arguments, "--mine") ? "heat-mine" : "heat";
+    workspace.build({program});
+    arguments.insert(arguments.begin(), (workspace.build_folder() / "bin" / program).string());
+    hand_over({arguments});
+}
+
+CLI::App* add_check(CLI::App& app, CheckOptions& options) {
+    CLI::App* command = app.add_subcommand("check", "Grade your files; exit 0 only if all pass");
+    CLI::Option* names = command->add_option(
+        "names", options.names, "Exercises or chapters; by default the current exercise");
+    command->add_flag("--all", options.all, "Every exercise")->excludes(names);
+    command->add_option("--device", options.device, "Only without, or only on, a real GPU")
+        ->check(CLI::IsMember({"sim", "gpu"}));
+    command->footer("Examples:\n  ./course check vector-add\n  ./course check 2 --device sim");
+    return command;
+}
+
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
+    CLI::App* command = app.add_subcommand("run", "Compile and run any CUDA program");
+    command->add_option("file", options.file, "The program")->required()->check(CLI::ExistingFile);
+    command->add_option("--device", options.device, "warpsim (the default) or a real GPU")
+        ->check(CLI::IsMember({"sim", "gpu"}));
+    command->add_option("--report", options.report, "Write faults and counters to this JSON file");
+    command->add_option("--html", options.html, "Write a page that draws the run");
+    const Arguments kinds(warpsim::fault_kind_names.begin(), warpsim::fault_kind_names.end());
+    command->add_option("--allow", options.allowed, "Make this kind of fault a warning")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(kinds).description("KIND"));
+    command
+        ->add_option("--hang-budget", options.hang_budget, "Steps before a kernel counts as hung")
+        ->check(CLI::PositiveNumber.description(""));
+    command->add_flag("--no-profile", options.no_profile, "Leave out the profile");
+    command->add_flag("--no-debug-pass", options.no_debug_pass,
+                      "Compile faster, and miss faults that the optimiser erases");
+    command
+        ->add_option("--arg", options.program_arguments, "An argument for the program; repeat it")
+        ->allow_extra_args(false);
+    command->footer(
+        "What follows -- goes to nvcc.\n\nExamples:\n  ./course run sum.cu --html sum.html\n"
+        "  ./course run sum.cu --allow leak --arg 1000 --arg=-v -- -DTILE=32");
+    return command;
+}
+
+CLI::App* add_verify(CLI::App& app, VerifyOptions& options) {
+    CLI::App* command =
+        app.add_subcommand("verify", "For authors: prove that exercises grade well");
+    command->add_option("names", options.names, "Exercises or chapters; by default all");
+    command->add_option("--device", options.gate.device, "sim, gpu, or the name of one run");
+    command->add_option("--only", options.gate.only, "Only the parts named like this, in full");
+    command->add_flag("--verbose", options.gate.verbose, "Show what a student would see");
+    command->add_flag("--sanitize", options.sanitize, "Run solutions under compute-sanitizer");
+    CLI::Option* time =
+        command->add_flag("--time", options.time, "Time starter against solution on a GPU");
+    command->add_option("--csv", options.csv, "Write the times there, in ./course bench's columns")
+        ->type_name("FILE")
+        ->needs(time);
+    command->footer(
+        "Examples:\n  ./course verify vector-add --only no-guard\n  ./course verify 2 --time");
+    return command;
+}
+
+// A command that is about one exercise.
+CLI::App* add_study(CLI::App& app, const char* command_name, const char* summary,
+                    const char* fallback, const char* footer, std::string& name) {
+    CLI::App* command = app.add_subcommand(command_name, summary);
+    command->add_option("name", name, fmt::format("An exercise or a chapter{}", fallback));
+    return command->footer(footer);
+}
+
+void reject_unknown_command(CLI::App& app, const std::string& word, const Catalog& catalog) {
+    Arguments known;
+    for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+    if (word.empty() || word.starts_with('-') || std::count(known.begin(), known.end(), word) > 0) {
+        return;
+    }
+    for (const Recipe& exercise : catalog.exercises) known.push_back(exercise.name);
+    std::string guess = nearest(word, known);
+    for (const Recipe& exercise : catalog.exercises) {
+        if (guess == exercise.name) guess = fmt::format("check {0}, or jump {0}", exercise.name);
+    }
+    throw std::runtime_error(
+        fmt::format("there is no command '{}'. {}", word,
+                    guess.empty() ? "./course --help lists them." : "Did you mean " + guess + "?"));
+}
+
+void reject_unknown_option(const CLI::App& app) {
+    const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+    Arguments known;
+    for (const CLI::Option* option : command.get_options()) {
+        for (const std::string& name : option->get_lnames()) known.push_back(name);
+    }
+    for (const std::string& word : app.remaining(true)) {
+        if (!word.starts_with("--")) continue;
+        const std::string name = word.substr(0, word.find('='));
+        if (const std::string guess = nearest(name.substr(2), known); !guess.empty()) {
+            throw std::runtime_error(
+                fmt::format("there is no option {}. Did you mean --{}?", name, guess));
+        }
+    }
+}
+
+int dispatch(Arguments arguments) {
+    CLI::App app(
+        "Thinking in Warps. With no command, checks your current exercise and shows what "
+        "comes next.",
+        "./course");
+    app.require_subcommand(0, 1);
+    app.set_version_flag("--version", COURSE_VERSION);
+    app.add_flag("--yes")->description("Install what is missing without asking");
+    CheckOptions check_options;
+    RunOptions run_options;
+    VerifyOptions verify_options;
+    bool as_json = false;
+    std::string name;
+    Arguments names;
+    const char* const or_current = "; by default the current exercise";
+    const CLI::App* watch =
+        add_study(app, "watch", "Check your file whenever you save it", or_current,
+                  "Keys:\n  h hint   n next   l list   e explain   r recheck   q quit\n\n"
+                  "Examples:\n  ./course watch\n  ./course watch bank-conflicts",
+                  name);
+    const CLI::App* hint =
+        add_study(app, "hint", "Give one more hint", or_current,
+                  "Examples:\n  ./course hint\n  ./course hint vector-add", name);
+    const CLI::App* explain =
+        add_study(app, "explain", "After a pass, show why our solution works",
+                  "; by default your latest pass",
+                  "Examples:\n  ./course explain\n  ./course explain vector-add", name);
+    CLI::App* jump = add_study(app, "jump", "Make any exercise the current one", "",
+                               "Examples:\n  ./course jump warp-scan\n  ./course jump 4", name);
+    jump->get_option("name")->required();
+    CLI::App* reset =
+        app.add_subcommand("reset", "Bring back the starter, and keep a copy of yours");
+    reset->add_option("names", names, "Exercises or chapters; by default the current exercise");
+    reset->footer(
+        "Each copy gets a new folder in .course/kept/NAME/.\n\n"
+        "Examples:\n  ./course reset vector-add\n  ./course reset 2");
+    const CLI::App* doctor =
+        app.add_subcommand("doctor",
+                           "List compilers, devices, and what a missing piece would unlock")
+            ->footer("Example:\n  ./course doctor");
+    CLI::App* list = app.add_subcommand("list", "Show the exercises in order, with your progress");
+    list->add_flag("--json", as_json, "For programs to read");
+    list->footer("Examples:\n  ./course list\n  ./course list --json");
+    const CLI::App* check = add_check(app, check_options);
+    const CLI::App* run = add_run(app, run_options);
+    const CLI::App* heat =
+        app.add_subcommand("heat", "Run the capstone's solver; --mine for yours");
+    const CLI::App* test =
+        app.add_subcommand("test", "Run the project's own tests; options go to ctest");
+    const CLI::App* verify = add_verify(app, verify_options);
+    for (CLI::App* command : app.get_subcommands({})) {
+        command->group(command == run || command == heat      ? for_programs
+                       : command == test || command == verify ? for_instructors
+                                                              : for_students);
+    }
+    for (const Tool& tool : tools)
+        app.add_subcommand(tool.name, tool.summary)->group(tool.audience);
+    app.footer(
+        "Examples:\n  ./course watch               the usual way to work\n"
+        "  ./course check vector-add    grade one exercise\n"
+        "  ./course run my.cu           check and profile a program of your own\n"
+        "  ./course COMMAND --help      a command's options, with examples");
+
+    // This program is <build>/bin/course.
+    Workspace workspace(fs::read_symlink("/proc/self/exe").parent_path().parent_path());
+
+    if (take_flag(arguments, "--yes")) setenv("COURSE_YES", "1", 1);
+    if (!arguments.empty() && arguments.front() == "help") {
+        arguments.erase(arguments.begin());
+        arguments.emplace_back("--help");
+    }
+    const std::string word = arguments.empty() ? "" : arguments.front();
+    reject_unknown_command(app, word, workspace.catalog());
+    if (std::ranges::count(tools, word, &Tool::name) > 0) {  // As after `./course help grade`.
+        arguments.insert(arguments.begin(), (workspace.catalog().root / "course").string());
+        hand_over({arguments});
+    }
+    Arguments passed_on;  // What is for another program is not for CLI11 to read.
+    if (word == "heat" || word == "test") passed_on = take_after(arguments, word);
+    if (word == "run") {
+        run_options.nvcc_flags = take_after(arguments, "--");
+        if (arguments.back() == "--") arguments.pop_back();
+    }
+    try {
+        app.parse(Arguments(arguments.rbegin(), arguments.rend()));
+    } catch (const CLI::ExtrasError& error) {
+        reject_unknown_option(app);
+        app.exit(error);
+        return error_status;
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : error_status;
+    }
+
+    if (*watch) return watch_command(workspace, name);
+    if (*hint) return hint_command(workspace, name);
+    if (*explain) return explain_command(workspace, name);
+    if (*jump) return jump_command(workspace, name);
+    if (*reset) return reset_command(workspace, names);
+    if (*doctor) return doctor_command(workspace);
+    if (*list) return list_command(workspace, as_json);
+    if (*check) return check_command(workspace, check_options);
+    if (*run) return run_command(workspace, run_options);
+    if (*verify) return verify_command(workspace, verify_options);
+    if (*heat) heat_command(workspace, passed_on);
+    if (*test) test_command(workspace, passed_on);
+    return resume_command(workspace);
+}
+
+}  // namespace
+}  // namespace course
+
+int main(int count, char** values) try {
+    return course::dispatch({values + 1, values + count});
+} catch (const course::Interrupted& interrupted) {
+    return 128 + interrupted.signal;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "course: %s\n", error.what());
+    return course::error_status;
+}

@@ -1,0 +1,30 @@
+// What the READMEs say of an exercise, made fit for a terminal.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "progress.hpp"
+
+namespace course {
+
+// Markdown with its paragraphs filled to the terminal's width, and `margin` before each line.
+std::string reflow(const std::string& markdown, const std::string& margin = "");
+
+// The task's first paragraph.
+std::string task_summary(const Recipe& exercise);
+
+// What is folded away in the task, in order.
+std::vector<std::string> read_hints(const Recipe& exercise);
+
+// Gives one more hint than before, after those already given, and remembers that it did.
+std::string next_hint(const Recipe& exercise, Progress& progress);
+
+// Why the solution's note may not be shown. Empty if it may.
+std::string why_unexplained(const Recipe& exercise, const Progress& progress);
+
+// The solution's note, and where its files are.
+std::string explanation(const Recipe& exercise);
+
+}  // namespace course

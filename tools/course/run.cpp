@@ -1,0 +1,106 @@
+// `course run`: any CUDA program, on warpsim or on a GPU. Stdout is the program's alone.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstring>
+#include <stdexcept>
+
+#include "commands.hpp"
+#include "system/gpu.hpp"
+#include "system/process.hpp"
+#include "system/text.hpp"
+
+namespace course {
+namespace {
+
+// Clears the way for one of warpsim's files, so that an old one is never taken for this run's.
+std::string prepare_output(const std::string& path, const RunOptions& options) {
+    if (path.empty()) return path;
+    const fs::path file = fs::absolute(path);
+    std::error_code absent;
+    if (file.extension() == ".cu" || fs::equivalent(file, options.file, absent)) {
+        throw std::runtime_error(
+            fmt::format("{} is a source file: a report would destroy it", path));
+    }
+    if (fs::is_directory(file)) throw std::runtime_error(path + " is a folder, not a file");
+    fs::create_directories(file.parent_path());
+    if (fs::is_regular_file(fs::symlink_status(file))) fs::remove(file);
+    return file.string();
+}
+
+Arguments simulator_environment(const RunOptions& options) {
+    Arguments environment;
+    const auto set = [&](const char* name, const std::string& value) {
+        if (!value.empty()) environment.push_back(fmt::format("{}={}", name, value));
+    };
+    set("WARPSIM_REPORT", prepare_output(options.report, options));
+    set("WARPSIM_HTML", prepare_output(options.html, options));
+    set("WARPSIM_ALLOW", fmt::format("{}", fmt::join(options.allowed, ",")));
+    set("WARPSIM_HANG_BUDGET", options.hang_budget > 0 ? std::to_string(options.hang_budget) : "");
+    set("WARPSIM_PROFILE", options.no_profile ? "" : "1");
+    return environment;
+}
+
+Arguments simulator_compiler(Workspace& workspace, const RunOptions& options) {
+    workspace.build({"warpsim"});
+    Arguments compiler = {workspace.catalog().warpsim_nvcc};
+    if (options.no_debug_pass) compiler.emplace_back("--no-debug-pass");
+    return compiler;
+}
+
+Arguments native_compiler(const Workspace& workspace, const RunOptions& options) {
+    if (!options.report.empty() || !options.html.empty() || !options.allowed.empty() ||
+        options.hang_budget > 0) {
+        throw std::runtime_error(
+            "--report, --html, --allow and --hang-budget are warpsim's: use them with --device "
+            "sim");
+    }
+    const Gpu& gpu = nvidia_gpu();
+    if (!gpu.missing.empty()) {
+        throw std::runtime_error("--device gpu " + gpu.missing +
+                                 ". Leave it out to run on warpsim.");
+    }
+    Arguments compiler = workspace.catalog().nvcc;
+    for (std::string& word : compiler) word = replace_all(word, "{arch}", gpu.architecture);
+    return compiler;
+}
+
+}  // namespace
+
+int run_command(Workspace& workspace, const RunOptions& options) {
+    if (const std::string& missing = workspace.catalog().cuda_missing; !missing.empty()) {
+        throw std::runtime_error("run " + missing);
+    }
+    if (const std::string problem = why_not_text(options.file); !problem.empty()) {
+        throw std::runtime_error(problem);
+    }
+    const bool simulated = options.device == "sim";
+    const ScratchFolder scratch;
+    const std::string program = (scratch.path() / "program").string();
+
+    Command run{{program}, simulated ? simulator_environment(options) : Arguments{}};
+    run.arguments.insert(run.arguments.end(), options.program_arguments.begin(),
+                         options.program_arguments.end());
+
+    Command compile{
+        simulated ? simulator_compiler(workspace, options) : native_compiler(workspace, options),
+        {"TMPDIR=" + scratch.path().string()}};
+    compile.arguments.insert(compile.arguments.end(),
+                             {fs::absolute(options.file).string(), "-o", program});
+    compile.arguments.insert(compile.arguments.end(), options.nvcc_flags.begin(),
+                             options.nvcc_flags.end());
+    if (!run_attached(compile, Output::to_stderr).succeeded()) {
+        fmt::print(stderr, "course: {} does not compile\n", options.file);
+        return 1;
+    }
+
+    fmt::print(stderr, "Running {} on {}\n", options.file,
+               simulated ? "warpsim (a simulated GPU)" : nvidia_gpu().name);
+    const Exit exit = run_attached(run);
+    if (exit.signal != 0) {
+        fmt::print(stderr, "course: the program crashed ({})\n", strsignal(exit.signal));
+    }
+    return exit.status;
+}
+
+}  // namespace course

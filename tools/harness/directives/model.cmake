@@ -1,0 +1,57 @@
+# OpenMP target regions (omp-target) and OpenACC (openacc): always on the grading device, and also
+# on an NVIDIA GPU where GCC's offload compiler is installed. See docs/directives.md.
+set(COURSE_DIRECTIVES_MISSING "")
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+    set(COURSE_DIRECTIVES_MISSING "needs g++ 12 or later: install it, and configure with CXX=g++")
+else()
+    add_subdirectory(tools/harness/directives)
+endif()
+
+# For code that the grading device runs. -fsanitize=thread makes it report each memory access;
+# ThreadSanitizer's own library is not linked. Above -O1, loops turn into unobserved memcpy calls,
+# and a store that is moved out of its loop loses its line.
+set(COURSE_OBSERVED_FLAGS -O1 -fno-move-loop-stores -g -foffload=disable -fsanitize=thread
+    --param=tsan-instrument-func-entry-exit=0)
+
+# The driver compiles sm_53 code for any later GPU. The assembler would check it with whichever
+# ptxas is on the PATH, and a new one no longer knows sm_53.
+# A loop with two reductions needs libatomic.
+set(COURSE_OFFLOAD_FLAGS -O2 -foffload=nvptx-none
+    "-foffload-options=nvptx-none=-misa=sm_53 -Wa,--no-verify -lm -latomic")
+
+block(PROPAGATE COURSE_OFFLOAD_MISSING)
+    execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-prog-name=accel/nvptx-none/mkoffload
+                    OUTPUT_VARIABLE mkoffload OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    string(REGEX MATCH "^[0-9]+" major "${CMAKE_CXX_COMPILER_VERSION}")
+    set(COURSE_OFFLOAD_MISSING "")
+    if(NOT IS_ABSOLUTE "${mkoffload}")
+        set(COURSE_OFFLOAD_MISSING "needs GCC's offload compiler: install gcc-${major}-offload-nvptx")
+    endif()
+endblock()
+
+function(course_add_directive_model model flag)
+    add_model(${model} EXTENSIONS .cpp GROUP directives TEST_LIBRARIES course::directives
+        MISSING "${COURSE_DIRECTIVES_MISSING}")
+    add_model_run(${model} sim
+        LABEL "the grading device (the CPU, with a memory of its own)"
+        COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${flag} ${COURSE_OBSERVED_FLAGS} ${ARGN}
+                -c {source} -o {object}
+        WARNINGS gcc
+        LIBRARIES course::directives_sim
+        ENVIRONMENT OMP_TARGET_OFFLOAD=default OMP_DEFAULT_DEVICE=0 ACC_DEVICE_NUM=0)
+    add_model_run(${model} gpu
+        LABEL "the GPU"
+        GPU NVIDIA
+        MISSING "${COURSE_OFFLOAD_MISSING}"
+        COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${flag} ${COURSE_OFFLOAD_FLAGS}
+                -c {source} -o {object}
+        WARNINGS gcc
+        LINK "${CMAKE_CXX_COMPILER}" ${flag} ${COURSE_OFFLOAD_FLAGS} -no-pie
+        LIBRARIES course::directives_gpu
+        ENVIRONMENT OMP_TARGET_OFFLOAD=mandatory)
+endfunction()
+
+course_add_directive_model(omp-target -fopenmp)
+# The grading device runs an OpenACC kernel as one thread, so the test reads from GCC's dump how
+# its loops would be shared out.
+course_add_directive_model(openacc -fopenacc -fdump-tree-oaccloops={scratch}/answer.oaccloops)

@@ -1,0 +1,63 @@
+# OpenCL: on Oclgrind for faults and counts, on a CPU driver, and on a GPU where there is one.
+include("${PROJECT_SOURCE_DIR}/cmake/Precompile.cmake")
+
+find_path(COURSE_OPENCL_INCLUDE_DIR CL/opencl.hpp)
+find_library(COURSE_OPENCL_LIBRARY OpenCL)
+find_program(COURSE_OCLGRIND oclgrind)
+
+set(COURSE_OPENCL_MISSING "")
+set(no_oclgrind "")
+if(NOT COURSE_OPENCL_INCLUDE_DIR OR NOT COURSE_OPENCL_LIBRARY)
+    set(COURSE_OPENCL_MISSING
+        "needs ocl-icd-opencl-dev and opencl-clhpp-headers: run tools/setup/install opencl")
+endif()
+if(NOT COURSE_OCLGRIND)
+    set(no_oclgrind "needs oclgrind to check races, bounds and bytes: run tools/setup/install opencl")
+endif()
+
+set(COURSE_OPENCL_DEFINITIONS CL_TARGET_OPENCL_VERSION=120
+    CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_ENABLE_EXCEPTIONS
+    CL_HPP_CL_1_2_DEFAULT_BUILD)
+list(TRANSFORM COURSE_OPENCL_DEFINITIONS PREPEND -D OUTPUT_VARIABLE compile)
+list(PREPEND compile "${CMAKE_CXX_COMPILER}" -std=c++20)
+if(NOT COURSE_OPENCL_MISSING)
+    add_subdirectory(tools/harness/opencl)
+    if(NOT COURSE_OPENCL_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+        list(APPEND compile -isystem "${COURSE_OPENCL_INCLUDE_DIR}")
+    endif()
+    course_precompile(course_opencl_pch compile "${COURSE_OPENCL_INCLUDE_DIR}" CL/opencl.hpp)
+endif()
+list(APPEND compile -c {source} -o {object})
+
+# By default PoCL compiles a kernel again for each work-group size.
+set(environment POCL_WORK_GROUP_SPECIALIZATION=0)
+if(COURSE_SANITIZE)
+    # Oclgrind is preloaded, and the drivers keep their compilers until the process ends.
+    list(APPEND environment ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0)
+endif()
+
+add_model(opencl EXTENSIONS .cpp .cl GROUP opencl TEST_LIBRARIES course::opencl
+    MISSING "${COURSE_OPENCL_MISSING}")
+# Unoptimised, a kernel keeps its lines and its bugs, and Oclgrind 21.10 does not crash on vloadn.
+add_model_run(opencl oclgrind
+    LABEL "Oclgrind (a simulated OpenCL device)"
+    MISSING "${no_oclgrind}"
+    COMPILE ${compile}
+    WARNINGS gcc
+    DEPENDS course_opencl_pch
+    ENVIRONMENT ${environment} LC_ALL=C
+    LAUNCHER "${COURSE_OCLGRIND}" --data-races --uninitialized --inst-counts --num-threads 1
+             --max-errors 20000 --build-options -cl-opt-disable)
+add_model_run(opencl cpu
+    LABEL "an OpenCL driver"
+    COMPILE ${compile}
+    WARNINGS gcc
+    DEPENDS course_opencl_pch
+    ENVIRONMENT ${environment})
+add_model_run(opencl gpu
+    LABEL "the GPU"
+    GPU ANY
+    COMPILE ${compile}
+    WARNINGS gcc
+    DEPENDS course_opencl_pch
+    ENVIRONMENT ${environment})
