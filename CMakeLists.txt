@@ -9,7 +9,10 @@ endif()
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Cache.cmake)
+include(cmake/GpuCode.cmake)
 include(cmake/Testing.cmake)
+include(cmake/Recipes.cmake)
 include(cmake/Models.cmake)
 include(cmake/Exercises.cmake)
 enable_testing()
@@ -28,14 +31,16 @@ endfunction()
 if(CUDAToolkit_FOUND)
     add_subdirectory(tools/warpsim)
 endif()
+add_subdirectory(tools/core)
 add_subdirectory(tools/harness)
 
+# A model that is a single file may stand in cmake/models/ instead.
 file(GLOB model_files CONFIGURE_DEPENDS tools/harness/*/model.cmake cmake/models/*.cmake)
 foreach(model_file IN LISTS model_files)
     include("${model_file}")
 endforeach()
 
-course_add_folders(tools/* tools/warpsim tools/harness)
+course_add_folders(tools/* tools/core tools/harness tools/warpsim)
 course_add_folders(chapters/*)
 course_write_catalog()
 

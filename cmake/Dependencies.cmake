@@ -1,4 +1,4 @@
-# The libraries that every build needs, and the CUDA toolkit. Other toolchains: cmake/models/.
+# The libraries that every build needs, and the CUDA toolkit. Other toolchains: tools/harness/.
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -36,5 +36,6 @@ else()
     message(STATUS "No CUDA toolkit: its exercises will be skipped")
 endif()
 
-# nvcc as every native build calls it. tools/course puts the GPU's architecture in place of {arch}.
+# nvcc as every native build calls it. tools/core puts the GPU's architecture in place of {arch}.
 set(COURSE_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 -O2 -lineinfo -arch={arch})
+find_program(COURSE_NVCC_HOST_COMPILER gcc)  # The one that nvcc finds for itself.

@@ -1,7 +1,5 @@
-# add_exercise: compiles an exercise's test once, and writes the recipe by which tools/course
+# add_exercise: compiles an exercise's test once, and writes the recipe by which tools/core
 # builds any answer against it. See docs/writing-an-exercise.md.
-
-include("${CMAKE_CURRENT_LIST_DIR}/Recipes.cmake")
 
 # One entry of a recipe's "runs". Reads add_exercise's variables, and adds to its `needed` targets.
 function(course_run_json out run)
@@ -9,36 +7,28 @@ function(course_run_json out run)
     if(model_MISSING)
         set(run_MISSING "${model_MISSING}")
     endif()
-    course_exercise_warnings("${run_WARNINGS}")
     set(compile "")
     set(link "")
-    if(run_COMPILE AND NOT run_MISSING)
+    if(run_COMPILE)
         list(TRANSFORM include_directories PREPEND -I OUTPUT_VARIABLE includes)
         set(compile ${run_COMPILE} ${includes} ${arg_COMPILE_OPTIONS})
     endif()
     if(NOT run_COMPILE_ONLY AND NOT run_MISSING)
-        course_link_arguments(libraries targets ${test_target} ${arg_LIBRARIES} ${run_LIBRARIES}
-                              ${model_TEST_LIBRARIES} course::support)
-        if(NOT run_LINK)
-            set(run_LINK "${CMAKE_CXX_COMPILER}")
-        endif()
-        separate_arguments(linker_flags UNIX_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
-        set(link ${run_LINK} -o {program} {objects} -Wl,--start-group ${libraries} -Wl,--end-group
-                 ${linker_flags} ${COURSE_SANITIZER_FLAGS})
+        course_link_command(link targets LINKER ${run_LINK} LIBRARIES ${test_target}
+            ${arg_LIBRARIES} ${run_LIBRARIES} ${model_TEST_LIBRARIES} course::support)
         list(APPEND needed ${targets})
     endif()
     if(NOT run_MISSING)
         list(APPEND needed ${run_DEPENDS})
     endif()
     set(environment ${run_ENVIRONMENT} ${arg_ENVIRONMENT})
+    course_inputs(inputs ${environment} ${run_LAUNCHER})
+    course_toolchain_json(toolchain MISSING "${run_MISSING}" WARNINGS "${run_WARNINGS}"
+        COMPILE ${compile} LINK ${link} INPUTS ${run_INPUTS} OUTPUTS ${run_OUTPUTS})
     course_json(json [[
-  {"name": @run@, "label": @run_LABEL@, "gpu": @run_GPU@, "missing": @run_MISSING@,
-   "compile": @compile@,
-   "flags": {"student": @student_flags@, "solution": @solution_flags@, "starter": @starter_flags@},
-   "link": @link@,
-   "environment": @environment@, "launcher": @run_LAUNCHER@}]]
-        STRINGS run run_LABEL run_GPU run_MISSING
-        ARRAYS compile student_flags solution_flags starter_flags link environment run_LAUNCHER)
+  {"name": @run@, "label": @run_LABEL@, "gpu": @run_GPU@, @toolchain@,
+   "environment": @environment@, "launcher": @run_LAUNCHER@, "run_inputs": @inputs@}]]
+        STRINGS run run_LABEL run_GPU ARRAYS environment run_LAUNCHER inputs)
     set(${out} "${json}" PARENT_SCOPE)
     set(needed "${needed}" PARENT_SCOPE)
 endfunction()
@@ -50,7 +40,7 @@ function(add_exercise name)
     if(arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "add_exercise(${name}): unknown arguments ${arg_UNPARSED_ARGUMENTS}")
     elseif(NOT all_runs)
-        message(FATAL_ERROR "add_exercise(${name}): cmake/models/ has no MODEL '${arg_MODEL}'")
+        message(FATAL_ERROR "add_exercise(${name}): tools/harness/ has no MODEL '${arg_MODEL}'")
     endif()
     course_parse_model(${arg_MODEL})
 
@@ -99,14 +89,13 @@ function(add_exercise name)
         add_dependencies(exercise-${name} ${needed})
     endif()
 
-    set(output "${PROJECT_BINARY_DIR}/output/${name}")
     course_json(json [[
 {"name": @name@, "chapter": @chapter@, "model": @arg_MODEL@, "group": @model_GROUP@,
  "optional": @optional@, "time_limit": @arg_TIME_LIMIT@, "files": @arg_FILES@,
- "root": @root@, "output": @output@,
+ "root": @root@, "build": @PROJECT_BINARY_DIR@,
  "runs": [
 @runs@]}
-]] STRINGS name chapter arg_MODEL model_GROUP root output ARRAYS arg_FILES)
+]] STRINGS name chapter arg_MODEL model_GROUP root PROJECT_BINARY_DIR ARRAYS arg_FILES)
     set(recipe "${PROJECT_BINARY_DIR}/recipes/${name}.json")
     file(GENERATE OUTPUT "${recipe}" CONTENT "${json}")
     set_property(GLOBAL APPEND PROPERTY COURSE_EXERCISES ${name})
@@ -114,18 +103,4 @@ function(add_exercise name)
     add_test(NAME ${name} COMMAND course-runner ${COURSE_MODE} "${recipe}")
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${COURSE_SKIP_STATUS} TIMEOUT 3000
                          LABELS "exercise;${chapter};${arg_MODEL}")
-endfunction()
-
-# What the command line needs to know of this build: the exercises in order, and the compilers.
-function(course_write_catalog)
-    get_property(exercises GLOBAL PROPERTY COURSE_EXERCISES)
-    course_json(json [[
-{"root": @PROJECT_SOURCE_DIR@,
- "cmake": @CMAKE_COMMAND@, "ctest": @CMAKE_CTEST_COMMAND@,
- "cuda_missing": @COURSE_CUDA_MISSING@, "nvcc": @COURSE_NVCC@, "warpsim_nvcc": @WARPSIM_NVCC@,
- "exercises": @exercises@}
-]] STRINGS PROJECT_SOURCE_DIR CMAKE_COMMAND CMAKE_CTEST_COMMAND COURSE_CUDA_MISSING
-           WARPSIM_NVCC
-   ARRAYS exercises COURSE_NVCC)
-    file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/catalog.json" CONTENT "${json}")
 endfunction()

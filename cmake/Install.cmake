@@ -12,15 +12,18 @@ endif()
 set(programs libexec/thinking-in-warps)
 set(edition share/thinking-in-warps)
 
+add_custom_target(installable)
+add_dependencies(installable course warpsim)
+
 # heat's back ends go in compiled, so no solution does. Without solutions/ they would be starters.
 set(backends "")
 if(IS_DIRECTORY "${PROJECT_SOURCE_DIR}/solutions")
-    get_directory_property(backends DIRECTORY tools/heat BUILDSYSTEM_TARGETS)
-    list(FILTER backends INCLUDE REGEX "^heat-.*-(cpu|gpu|sim|any)$")
-    list(FILTER backends EXCLUDE REGEX "^heat-mine-")
+    set(backends "${PROJECT_BINARY_DIR}/installed/heat")
+    add_custom_target(installable-heat COMMAND "${CMAKE_COMMAND}" -E rm -rf "${backends}"
+                      COMMAND heat --build-into "${backends}" VERBATIM)
+    add_dependencies(installable-heat heat-backends)
+    add_dependencies(installable installable-heat)
 endif()
-add_custom_target(installable)
-add_dependencies(installable course heat warpsim ${backends})
 
 cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${CMAKE_CXX_COMPILER}" compiler_is_in_checkout)
 configure_file(cmake/InstallSteps.cmake.in InstallSteps.cmake @ONLY)
@@ -28,25 +31,15 @@ install(SCRIPT "${PROJECT_BINARY_DIR}/InstallSteps.cmake")
 
 warpsim_install()
 
-set_target_properties(course heat ${backends} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(course heat PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS course DESTINATION ${programs}/bin)
 if(backends)
-    set_target_properties(${backends} PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../../lib")
     install(TARGETS heat DESTINATION ${programs}/bin)
-    install(TARGETS ${backends} DESTINATION ${programs}/tools/heat/bin)
+    install(DIRECTORY "${backends}/" DESTINATION ${programs}/tools/heat/bin FILE_PERMISSIONS
+            OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 endif()
 
-# No cmake means that nothing is to be built. bin/course puts the compilers on PATH.
-list(SUBLIST COURSE_NVCC 1 -1 nvcc)
-list(PREPEND nvcc nvcc)
-course_json(catalog [[
-{"root": "", "cmake": "", "ctest": "", "cuda_missing": "", "nvcc": @nvcc@,
- "warpsim_nvcc": "warpsim-nvcc", "exercises": []}
-]] ARRAYS nvcc)
-file(WRITE "${PROJECT_BINARY_DIR}/installed/catalog.json" "${catalog}")
-file(TOUCH "${PROJECT_BINARY_DIR}/installed/.installed")  # It tells heat the same.
-install(FILES "${PROJECT_BINARY_DIR}/installed/catalog.json"
-              "${PROJECT_BINARY_DIR}/installed/.installed" DESTINATION ${programs})
+install(FILES "${PROJECT_BINARY_DIR}/installed/catalog.json" DESTINATION ${programs})
 file(CREATE_LINK ../../../bin/warpsim-nvcc "${PROJECT_BINARY_DIR}/installed/warpsim-nvcc" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/installed/warpsim-nvcc" DESTINATION ${programs}/bin)
 install(PROGRAMS tools/export/installed-course DESTINATION bin RENAME course)

@@ -1,16 +1,21 @@
-# A programming model says how its exercises are compiled, linked and run. Each has a file in
-# cmake/models/. The keywords are described in docs/writing-an-exercise.md.
+# A programming model says how its exercises are compiled, linked and run. Each has a folder in
+# tools/harness/. The keywords are described in docs/writing-an-exercise.md.
+
+# The usual end of a compile command. With the list of headers, the result can be cached.
+set(COURSE_COMPILE -c {source} -o {object} -MD -MF {depfile})
 
 # Both functions only record their arguments; add_exercise reads them back.
 macro(course_parse_model model)
     get_property(recorded GLOBAL PROPERTY COURSE_MODEL_${model})
-    cmake_parse_arguments(model "" "GROUP;MISSING" "EXTENSIONS;TEST_LIBRARIES" ${recorded})
+    cmake_parse_arguments(model "" "GROUP;MISSING" "EXTENSIONS;TEST_LIBRARIES;TEMPLATES"
+                          ${recorded})
 endmacro()
 
 macro(course_parse_run model run)
     get_property(recorded GLOBAL PROPERTY COURSE_RUN_${model}_${run})
     cmake_parse_arguments(run "COMPILE_ONLY" "LABEL;GPU;MISSING;WARNINGS"
-                          "COMPILE;LINK;LIBRARIES;ENVIRONMENT;LAUNCHER;DEPENDS" ${recorded})
+                          "COMPILE;LINK;LIBRARIES;ENVIRONMENT;LAUNCHER;DEPENDS;INPUTS;OUTPUTS"
+                          ${recorded})
 endmacro()
 
 function(add_model model)
@@ -19,6 +24,9 @@ function(add_model model)
     if(model_UNPARSED_ARGUMENTS OR NOT model_EXTENSIONS)
         message(FATAL_ERROR "add_model(${model}) needs EXTENSIONS, and takes only known keywords")
     endif()
+    course_json(json [[{"name": @model@, "extensions": @model_EXTENSIONS@, "templates": @model_TEMPLATES@}]]
+                STRINGS model ARRAYS model_EXTENSIONS model_TEMPLATES)
+    course_add_to_catalog(models "${json}")
 endfunction()
 
 function(add_model_run model run)

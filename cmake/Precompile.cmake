@@ -6,9 +6,10 @@ function(course_precompile target command folder header)
     set(stub "${PROJECT_BINARY_DIR}/precompiled/${target}.hpp")
     file(CONFIGURE OUTPUT "${stub}" CONTENT "#include <${header}>\n")
     add_custom_command(OUTPUT "${stub}.gch" VERBATIM
-        COMMAND ${${command}} -x c++-header "${stub}" -o "${stub}.gch"
-        DEPENDS "${stub}" "${folder}/${header}"
+        COMMAND ${${command}} -x c++-header "${stub}" -o "${stub}.gch" -MD -MF "${stub}.d"
+        DEPENDS "${stub}" "${folder}/${header}" DEPFILE "${stub}.d"
         COMMENT "Precompiling ${header}")
     add_custom_target(${target} DEPENDS "${stub}.gch")
-    set(${command} ${${command}} -include "${stub}" PARENT_SCOPE)
+    # An answer's depfile then lists the headers inside the precompiled one too.
+    set(${command} ${${command}} -include "${stub}" -fpch-deps PARENT_SCOPE)
 endfunction()

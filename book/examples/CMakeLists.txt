@@ -20,20 +20,10 @@ function(add_example file)
     endif()
 
     if(file MATCHES "\\.cu$")
-        set(flags ${arg_OPTIONS})
-        if(COURSE_WERROR)
-            list(APPEND flags --Werror=all-warnings)
-        endif()
-        set(inputs "${source}" "${PROJECT_SOURCE_DIR}/book/examples/example.hpp")
-        add_custom_command(OUTPUT ${name}.o DEPENDS ${inputs} "${WARPSIM_NVCC}" VERBATIM
-            COMMAND "${WARPSIM_NVCC}" ${arg_SIM_OPTIONS} -c "${source}" -o ${name}.o ${flags}
-                    -DEXAMPLE_SIMULATED "-I${PROJECT_SOURCE_DIR}/tools/warpsim/include")
-        add_executable(${target} ${name}.o)
-        target_link_libraries(${target} PRIVATE warpsim::warpsim)
+        warpsim_add_executable(${target} "${source}" NVCC_OPTIONS
+            ${arg_SIM_OPTIONS} ${arg_OPTIONS} ${COURSE_NVCC_WERROR} -DEXAMPLE_SIMULATED)
         if(NOT arg_UNTIMED)
-            list(TRANSFORM COURSE_NVCC REPLACE "^-arch=.*" "-arch=native" OUTPUT_VARIABLE nvcc)
-            add_custom_command(OUTPUT ${name}-gpu DEPENDS ${inputs} VERBATIM
-                COMMAND ${nvcc} "${source}" -o ${name}-gpu ${flags})
+            course_add_gpu_file(${name}-gpu "${source}" native ${arg_OPTIONS})
             add_custom_target(${target}-gpu DEPENDS ${name}-gpu)
             set_property(GLOBAL APPEND PROPERTY timed_targets ${target}-gpu)
             set_property(GLOBAL APPEND PROPERTY timed_programs "${CMAKE_CURRENT_BINARY_DIR}/${name}-gpu")
@@ -45,7 +35,7 @@ function(add_example file)
     endif()
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} course::warnings)
     set_target_properties(${target} PROPERTIES
-        LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+        RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
     add_test(NAME ${target} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
         COMMAND "${PROJECT_SOURCE_DIR}/book/examples/check.sh" ${name}.out $<TARGET_FILE:${target}>)
     set_tests_properties(${target} PROPERTIES

@@ -5,9 +5,8 @@
 find_package(benchmark 1.6.1 QUIET)
 if(NOT benchmark_FOUND)
     message(STATUS "No Google Benchmark: ./course bench will offer to install it")
-    add_custom_target(course-bench VERBATIM
-        COMMAND "${CMAKE_COMMAND}" -E echo "bench needs Google Benchmark: tools/setup/install --yes bench"
-        COMMAND "${CMAKE_COMMAND}" -E false)
+    course_add_missing_program(course-bench
+                               "bench needs Google Benchmark: tools/setup/install --yes bench")
     return()
 endif()
 find_package(OpenMP QUIET COMPONENTS CXX)
@@ -20,11 +19,12 @@ target_link_libraries(bench_problems PRIVATE
 
 add_library(bench_worker OBJECT
     worker/cpu_device.cpp worker/device.cpp worker/main.cpp worker/measure.cpp)
-target_link_libraries(bench_worker PUBLIC bench_problems course_grading
+target_link_libraries(bench_worker PUBLIC bench_problems course::system
                       PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS} course::warnings)
-# These only wait for a device.
-set_source_files_properties(worker/cuda_device.cpp worker/device.cpp worker/main.cpp
-    worker/measure.cpp worker/opencl_device.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# All but the CPU's device only wait for another.
+target_compile_options(bench_worker PRIVATE -O0)
+course_unity_build(bench_worker)
+set_source_files_properties(worker/cpu_device.cpp PROPERTIES COMPILE_OPTIONS -O3)
 if(NOT COURSE_OPENCL_MISSING)
     target_sources(bench_worker PRIVATE worker/opencl_device.cpp)
     target_include_directories(bench_worker SYSTEM PRIVATE "${COURSE_OPENCL_INCLUDE_DIR}")
@@ -47,48 +47,47 @@ if(TARGET warpsim)
     add_bench_worker(bench-worker-sim warpsim::warpsim)
 endif()
 
-# Sets NAME_flags, for nvcc, or else NAME_missing.
-function(bench_find_library name header advice)
+# How a rung becomes a shared library. NAME is a device, or the file of a rung that has its own way.
+function(add_bench_toolchain name)
+    course_toolchain_json(toolchain ${ARGN})
+    course_add_to_catalog(bench "{\"name\": \"${name}\", ${toolchain}}")
+endfunction()
+
+set(cxx "${CMAKE_CXX_COMPILER}" -std=c++20 -O3 -fPIC ${COURSE_COMPILE})
+set(link -shared {objects} -o {program})
+set(nvcc COMPILE ${COURSE_NVCC} -Xcompiler=-fPIC ${COURSE_COMPILE})
+set(nvcc_link LINK ${COURSE_NVCC} ${link} -Xlinker=--no-undefined)
+add_bench_toolchain(cpu COMPILE ${cxx} LINK "${CMAKE_CXX_COMPILER}" ${link})
+add_bench_toolchain(opencl MISSING "${COURSE_OPENCL_MISSING}")  # The driver compiles these.
+add_bench_toolchain(cuda ${nvcc} ${nvcc_link})
+add_bench_toolchain(sim COMPILE "${WARPSIM_NVCC}" --no-debug-pass -Xcompiler=-fPIC ${COURSE_COMPILE}
+                    HOST_COMPILE ${cxx} LINK "${CMAKE_CXX_COMPILER}" ${link})
+
+function(add_bench_library name header advice)
     find_path(COURSE_${name}_INCLUDE_DIR ${header} HINTS ${CUDAToolkit_INCLUDE_DIRS})
     find_library(COURSE_${name}_LIBRARY ${name} HINTS "${CUDAToolkit_LIBRARY_DIR}")
-    if(COURSE_${name}_INCLUDE_DIR AND COURSE_${name}_LIBRARY)
-        cmake_path(GET COURSE_${name}_LIBRARY PARENT_PATH folder)
-        set(flags "-L${folder}" -l${name} -Xlinker -rpath -Xlinker "${folder}")
-        if(NOT COURSE_${name}_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
-            list(APPEND flags "-I${COURSE_${name}_INCLUDE_DIR}")
-        endif()
-        set(${name}_flags "${flags}" PARENT_SCOPE)
-    else()
-        set(${name}_missing "${advice}" PARENT_SCOPE)
+    if(NOT COURSE_${name}_INCLUDE_DIR OR NOT COURSE_${name}_LIBRARY)
+        add_bench_toolchain(${name}.cu MISSING "${advice}")
+        return()
     endif()
+    if(NOT COURSE_${name}_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+        list(APPEND nvcc "-I${COURSE_${name}_INCLUDE_DIR}")
+    endif()
+    cmake_path(GET COURSE_${name}_LIBRARY PARENT_PATH folder)
+    add_bench_toolchain(${name}.cu ${nvcc} ${nvcc_link}
+                        "-L${folder}" -l${name} -Xlinker -rpath -Xlinker "${folder}")
 endfunction()
-bench_find_library(cublas cublas_v2.h "needs cuBLAS, which is part of the full CUDA Toolkit")
-bench_find_library(cudnn cudnn.h "needs cuDNN, which NVIDIA supplies apart from the CUDA Toolkit")
+add_bench_library(cublas cublas_v2.h "needs cuBLAS, which is part of the full CUDA Toolkit")
+add_bench_library(cudnn cudnn.h "needs cuDNN, which NVIDIA supplies apart from the CUDA Toolkit")
 
-# JSON's strings are C++'s too. Its arrays need braces for their brackets.
-function(bench_write_toolchain)
-    set(nvcc ${COURSE_NVCC})
-    foreach(words nvcc cublas_flags cudnn_flags)
-        course_json_array(array ${${words}})
-        string(REGEX REPLACE "^\\[(.*)\\]$" "\\1" ${words} "${array}")
-    endforeach()
-    foreach(text PROJECT_SOURCE_DIR PROJECT_BINARY_DIR CMAKE_CXX_COMPILER WARPSIM_NVCC
-            COURSE_CUDA_MISSING COURSE_OPENCL_MISSING cublas_missing cudnn_missing)
-        course_json_string(${text} "${${text}}")
-    endforeach()
-    configure_file(toolchain.cpp.in toolchain.cpp @ONLY)
-endfunction()
-bench_write_toolchain()
-
-add_library(bench_launcher STATIC
-    entries.cpp ladders.cpp options.cpp runner.cpp
-    shapes.cpp table.cpp "${CMAKE_CURRENT_BINARY_DIR}/toolchain.cpp")
+add_library(bench_launcher STATIC entries.cpp ladders.cpp options.cpp runner.cpp shapes.cpp table.cpp)
 target_include_directories(bench_launcher PUBLIC . worker "${PROJECT_SOURCE_DIR}/benchmarks/rungs")
 target_compile_options(bench_launcher PRIVATE -O0)
-target_link_libraries(bench_launcher PUBLIC course_grading
+target_link_libraries(bench_launcher PUBLIC course::core
                       PRIVATE CLI11::CLI11 Threads::Threads course::warnings)
+course_unity_build(bench_launcher)
 
 add_executable(course-bench main.cpp)
 target_link_libraries(course-bench PRIVATE bench_launcher course::warnings)
 target_compile_options(course-bench PRIVATE -O0)
-add_dependencies(course-bench bench-worker heat heat-mine)
+add_dependencies(course-bench bench-worker heat)

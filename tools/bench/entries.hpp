@@ -31,7 +31,7 @@ std::string obstacle(const Rung& rung, const Options& options);
 // The file's own shape comes first.
 std::vector<Entry> entries_of(const Ladder& ladder, const Rung& rung, const Options& options);
 
-// Compiles what is out of date, on all cores. An entry that does not compile gets a fault.
+// Builds the modules, on all cores. An entry that does not compile gets a fault.
 void build_modules(std::vector<Entry>& entries, const Options& options);
 
 }  // namespace bench

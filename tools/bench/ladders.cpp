@@ -2,13 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
-#include <stdexcept>
 
 #include "rung.hpp"
 #include "system/gpu.hpp"
-#include "system/process.hpp"
-#include "system/text.hpp"
 
 namespace bench {
 namespace {
@@ -212,22 +208,22 @@ std::vector<Ladder> all_ladders() {
             convolution(), histogram(), reduction(), scan(),   heat_solver()};
 }
 
-fs::path heat_program(bool mine) { return toolchain.build / "bin" / (mine ? "heat-mine" : "heat"); }
+Words heat_command(bool mine) {
+    Words command = {catalog().build / "bin/heat"};
+    if (mine) command.emplace_back("--mine");
+    return command;
+}
 
 void add_heat_backends(Ladder& ladder, bool mine) {
-    const course::Exit list =
-        course::run_captured({{heat_program(mine).string(), "--list"}}, std::chrono::minutes(1));
-    if (!list.succeeded()) throw std::runtime_error("heat --list failed: " + list.output);
-
     std::vector<Rung> backends;
-    for (const std::string& line : course::split_lines(list.output)) {
-        Rung rung{.origin = heat};
-        std::string device;
-        std::istringstream words(line);
-        std::getline(words >> rung.name >> device >> std::ws, rung.missing);
-        if (device == "sim") continue;
-        if (rung.missing == "ready") rung.missing.clear();
-        rung.on_cpu = device == "cpu" || (device == "any" && !course::nvidia_gpu().missing.empty());
+    const std::string& no_gpu = course::nvidia_gpu().missing;
+    for (const course::HeatBackend& backend : catalog().heat) {
+        if (backend.device == "sim" || (mine && !backend.is_exercise)) continue;
+        const bool lacks_gpu = backend.missing.empty() && backend.device == "gpu";
+        const Rung rung{.name = backend.name,
+                        .origin = heat,
+                        .on_cpu = backend.device == "cpu" || (backend.device == "any" && !no_gpu.empty()),
+                        .missing = lacks_gpu ? no_gpu : backend.missing};
         // A back end with several devices is listed for each, and runs on the first that is ready.
         const auto same = std::find_if(backends.begin(), backends.end(),
                                        [&](const Rung& other) { return other.name == rung.name; });

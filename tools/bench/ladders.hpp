@@ -7,7 +7,7 @@
 
 #include "shapes.hpp"
 #include "system/timings.hpp"
-#include "toolchain.hpp"
+#include "course.hpp"
 
 namespace bench {
 
@@ -49,8 +49,8 @@ struct Ladder {
 // The heat ladder has only its baseline, until add_heat_backends.
 std::vector<Ladder> all_ladders();
 
-// ./course heat's launcher.
-fs::path heat_program(bool mine);
+// The start of a command line for ./course heat's launcher.
+Words heat_command(bool mine);
 void add_heat_backends(Ladder& heat, bool mine);
 
 }  // namespace bench

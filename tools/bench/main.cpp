@@ -67,7 +67,7 @@ void list_ladders(const std::vector<Ladder>& ladders, const Options& options) {
         fmt::print("{}, at sizes {}\n", ladder.name, fmt::join(ladder.sizes, " "));
         for (const Rung& rung : ladder.rungs) {
             const fs::path source =
-                source_of(rung, options.mine).lexically_relative(toolchain.root);
+                source_of(rung, options.mine).lexically_relative(source_root());
             fmt::print("  {:<14} {}\n", rung.name,
                        rung.origin == Origin::heat ? "./course heat --backend " + rung.name
                                                    : source.string());
@@ -92,7 +92,7 @@ std::vector<Entry> plan(const std::vector<Ladder>& ladders, const Options& optio
             if (missing.empty()) {
                 for (const Entry& entry : entries_of(ladder, rung, options))
                     entries.push_back(entry);
-            } else if (missing != no_gpu && (no_gpu.empty() || missing != toolchain.cuda_missing)) {
+            } else if (missing != no_gpu && (no_gpu.empty() || missing != catalog().cuda_missing)) {
                 notes += fmt::format("Skipped {}/{}: {}\n\n", ladder.name, rung.name, missing);
             }
         }
@@ -109,7 +109,7 @@ int run(Options options) {
     }
 
     // Two benchmarks at once would share their modules, and spoil each other's times.
-    const course::FileLock lock(toolchain.build / "tools/bench/.lock");
+    const course::FileLock lock(catalog().build / "tools/bench/.lock");
     std::string markdown =
         options.mine ? "The exercises' rungs are your files in chapters/.\n\n"
                      : "The exercises' rungs are the solutions. For your files, add --mine.\n\n";

@@ -31,7 +31,7 @@ std::optional<Options> parse_options(int count, char** values) {
     std::string csv;
     std::string markdown;
     CLI::App app("Times each ladder of kernels, from naive to tuned to library.", "./course bench");
-    app.add_option("ladders", options.ladders, "Those of --list to run; by default all ten")
+    app.add_option("ladders", options.ladders, "Those of --list to run; by default all")
         ->type_name("");
     app.add_flag("--mine", options.mine, "Use your files in chapters/, not the solutions");
     app.add_option("--variant", options.variants, "Only these rungs")

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "toolchain.hpp"
+#include "course.hpp"
 
 namespace bench {
 

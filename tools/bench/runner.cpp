@@ -95,7 +95,7 @@ Words Runner::worker_command(const Batch& batch, const fs::path& report) const {
     const Rung& rung = batch.rung();
     const std::string size = std::to_string(batch.size);
     Words command = {
-        toolchain.build / "tools/bench" / (options_.rehearse ? "bench-worker-sim" : "bench-worker"),
+        catalog().build / "tools/bench" / (options_.rehearse ? "bench-worker-sim" : "bench-worker"),
         report,
         rung.device(),
         rung.problem.empty() ? batch.ladder().name : rung.problem,
@@ -108,8 +108,8 @@ Words Runner::worker_command(const Batch& batch, const fs::path& report) const {
     }
     // A random field, and three weights that differ and are not zero.
     const int samples = options_.samples > 0 ? options_.samples : rung.on_cpu ? 3 : 5;
-    command.insert(command.end(),
-                   {heat_program(options_.mine), size, size, std::to_string(heat_steps(batch.size)),
+    course::append(command, heat_command(options_.mine));
+    course::append(command, {size, size, std::to_string(heat_steps(batch.size)),
                     "--backend", rung.name, "--field", "random", "--dy", "0.0125", "--dt", "4e-5",
                     "--bench-samples", std::to_string(samples)});
     return command;

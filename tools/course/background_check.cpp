@@ -1,7 +1,6 @@
 #include "background_check.hpp"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,7 +8,6 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <system_error>
 
 #include "terminal.hpp"
 #include "grading/grader.hpp"
@@ -20,22 +18,18 @@ namespace {
 
 constexpr int broken_check_status = 2;
 
-[[noreturn]] void check_in_child(const Recipe& exercise, const fs::path& scratch) {
+int check_in_child(const Recipe& exercise, const fs::path& scratch) {
     Keyboard::disown();
-    std::signal(SIGTERM, SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
     setpgid(0, 0);  // Ctrl-C and Ctrl-Z are for the parent to answer.
     setenv("TMPDIR", scratch.c_str(), 1);
     dup2(open((scratch / "output").c_str(), O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
     dup2(STDOUT_FILENO, STDERR_FILENO);
-    int status = broken_check_status;
     try {
-        status = exit_status(check_student(exercise, ""));
+        return exit_status(check_student(exercise, ""));
     } catch (const std::exception& error) {
         std::printf("The check could not run: %s\n", error.what());
+        return broken_check_status;
     }
-    std::fflush(nullptr);
-    std::_Exit(status);
 }
 
 // The child wrote to a file, so without colour. Only its headings start in the first column.
@@ -54,18 +48,7 @@ std::string with_badges(const std::string& text) {
 
 BackgroundCheck::BackgroundCheck(const Recipe& exercise) {
     write_file(scratch_.path() / "output", "");
-    std::fflush(nullptr);
-    // Held back until the child has dropped the parent's handler, which would only note it.
-    sigset_t terminate;
-    sigset_t before;
-    sigemptyset(&terminate);
-    sigaddset(&terminate, SIGTERM);
-    sigprocmask(SIG_BLOCK, &terminate, &before);
-    child_ = fork();
-    if (child_ == 0) std::signal(SIGTERM, SIG_DFL);
-    sigprocmask(SIG_SETMASK, &before, nullptr);
-    if (child_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a check");
-    if (child_ == 0) check_in_child(exercise, scratch_.path());
+    child_ = start_child([&] { return check_in_child(exercise, scratch_.path()); }, SIGTERM);
 }
 
 BackgroundCheck::~BackgroundCheck() {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "grading/recipe.hpp"
+#include "workspace/recipe.hpp"
 #include "grading/verdict.hpp"
 
 namespace course {

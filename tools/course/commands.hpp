@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "workspace.hpp"
+#include "workspace/workspace.hpp"
 #include "grading/gate.hpp"
 
 namespace course {
@@ -34,7 +34,15 @@ struct VerifyOptions {
     std::vector<std::string> names;
     bool sanitize = false;
     bool time = false;
+    bool save_starter = false;
     std::string csv;
+};
+
+struct NewOptions {
+    std::string name;
+    std::string chapter;
+    std::string model;
+    bool optional = false;
 };
 
 int resume_command(Workspace& workspace);
@@ -47,6 +55,7 @@ int reset_command(const Workspace& workspace, const std::vector<std::string>& na
 int doctor_command(Workspace& workspace);
 int list_command(const Workspace& workspace, bool as_json);
 int run_command(Workspace& workspace, const RunOptions& options);
+int new_command(const Workspace& workspace, const NewOptions& options);
 int verify_command(Workspace& workspace, const VerifyOptions& options);
 
 }  // namespace course

@@ -40,7 +40,7 @@ void print_row(const char* label, bool present, const std::string& text) {
 // Empty if it is not there.
 std::string find_program(const Catalog& catalog, const std::string& name) {
     if (name.find('/') != std::string::npos) return access(name.c_str(), X_OK) == 0 ? name : "";
-    Arguments folders = split_lines(replace_all(environment_variable("PATH"), ":", "\n"));
+    Arguments folders = split(environment_variable("PATH"), ':');
     folders.push_back((catalog.root / ".toolchains/sycl/bin").string());
     for (const std::string& folder : folders) {
         const fs::path program = fs::path(folder) / name;
@@ -66,7 +66,7 @@ void print_compilers(const Catalog& catalog) {
         const char* purpose;
     };
     const std::vector<Program> programs = {
-        {"C++", host_compiler(catalog), "everything"},
+        {"C++", catalog.cxx, "everything"},
         {"CMake", catalog.cmake, "everything"},
         {"nvcc", catalog.cuda_missing.empty() ? catalog.nvcc.front() : "/no/nvcc", "CUDA"},
         {"hipcc", "hipcc", "HIP"},
@@ -99,8 +99,11 @@ void print_devices(const Catalog& catalog) {
     } else {
         print_row("NVIDIA GPU", false, gpu.unusable + " cannot be used, so CUDA runs on warpsim");
     }
-    const std::vector<std::string> devices = opencl_devices();
-    for (const std::string& device : devices) print_row("OpenCL", true, device);
+    const std::vector<OpenClDevice> devices = opencl_devices();
+    for (const OpenClDevice& device : devices) {
+        const char* const kind = device.kind == "gpu" ? " (GPU)" : " (CPU)";
+        print_row("OpenCL", true, device.name + (device.kind.empty() ? "" : kind));
+    }
     if (devices.empty()) print_row("OpenCL", false, "no device");
 }
 

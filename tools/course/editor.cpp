@@ -9,10 +9,6 @@
 namespace course {
 namespace {
 
-void extend(Arguments& arguments, const Arguments& more) {
-    arguments.insert(arguments.end(), more.begin(), more.end());
-}
-
 // Of the real compiler's options, those that decide how a file reads and that clang shares.
 Arguments reading_options(const Recipe& exercise) {
     Arguments options = {"-I" + exercise.student_folder().string()};
@@ -52,11 +48,11 @@ Arguments cuda_options(const Catalog& catalog) {
                          "-Wno-unknown-cuda-version",
                          "-Xclang",
                          "-fcuda-allow-variadic-functions"};
-    for (const std::string& folder : split_lines(COURSE_CUDA_INCLUDES)) {
-        extend(options, {"-isystem" + folder, "-isystem" + folder + "/cccl"});
+    for (const std::string& folder : catalog.cuda_includes) {
+        append(options, {"-isystem" + folder, "-isystem" + folder + "/cccl"});
     }
     const fs::path stand_ins = catalog.root / "tools/course/clangd";
-    extend(options,
+    append(options,
            {"-idirafter" + stand_ins.string(), "-include", (stand_ins / "cuda.hpp").string()});
     return options;
 }
@@ -69,12 +65,12 @@ Arguments host_options(const std::string& compiler) {
     return options;
 }
 
-bool is_up_to_date(const fs::path& database, const Workspace& workspace) {
+bool is_up_to_date(const fs::path& database, const Catalog& catalog) {
     std::error_code absent;
     if (!fs::is_regular_file(fs::symlink_status(database, absent))) return false;
-    std::vector<fs::path> sources = list_folder(workspace.build_folder() / "recipes");
+    std::vector<fs::path> sources = list_folder(catalog.build / "recipes");
     for (const char* name : {"compile_commands.json", "catalog.json", "bin/course"}) {
-        sources.push_back(workspace.build_folder() / name);
+        sources.push_back(catalog.build / name);
     }
     const fs::file_time_type written = fs::last_write_time(database);
     return std::all_of(sources.begin(), sources.end(), [&](const fs::path& source) {
@@ -87,10 +83,9 @@ bool is_up_to_date(const fs::path& database, const Workspace& workspace) {
 void update_compile_commands(const Workspace& workspace) {
     const Catalog& catalog = workspace.catalog();
     const fs::path database = catalog.root / "compile_commands.json";
-    if (is_up_to_date(database, workspace)) return;
+    if (is_up_to_date(database, catalog)) return;
 
-    const std::string compiler = host_compiler(catalog);
-    const Arguments host = host_options(compiler);
+    const Arguments host = host_options(catalog.cxx);
     const Arguments cuda = cuda_options(catalog);
     const Arguments opencl = {"-xcl", "-cl-std=CL1.2", "-Xclang", "-finclude-default-header"};
     const Arguments warnings = {"-Wall", "-Wextra", "-Wno-unused", "-Wno-unused-parameter",
@@ -102,32 +97,24 @@ void update_compile_commands(const Workspace& workspace) {
             if (!fs::is_directory(folder)) continue;
             for (const std::string& file : exercise.files) {
                 const bool is_cuda = file.ends_with(".cu") || file.ends_with(".hip");
-                Arguments arguments = {compiler};
-                extend(arguments, file.ends_with(".cl") ? opencl : (is_cuda ? cuda : host));
-                extend(arguments, reading_options(exercise));
-                extend(arguments, warnings);
-                extend(arguments, {"-c", (folder / file).string()});
+                Arguments arguments = {catalog.cxx};
+                append(arguments, file.ends_with(".cl") ? opencl : (is_cuda ? cuda : host));
+                append(arguments, reading_options(exercise));
+                append(arguments, warnings);
+                append(arguments, {"-c", (folder / file).string()});
                 entries.push_back({{"directory", folder.string()},
                                    {"file", (folder / file).string()},
                                    {"arguments", arguments}});
             }
         }
     }
-    if (const fs::path own = workspace.build_folder() / "compile_commands.json"; fs::exists(own)) {
+    if (const fs::path own = catalog.build / "compile_commands.json"; fs::exists(own)) {
         // CMake may be rewriting it just now. It will then be the newer, and be read next time.
         const auto more = nlohmann::json::parse(read_file(own), nullptr, false);
         if (more.is_array()) entries.insert(entries.end(), more.begin(), more.end());
     }
     write_file(database,
                entries.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
-}
-
-std::string host_compiler(const Catalog& catalog) {
-    for (const Recipe& exercise : catalog.exercises) {
-        const Arguments& compile = exercise.runs.front().compile;
-        if (exercise.model == "cxx" && !compile.empty()) return compile.front();
-    }
-    return "c++";
 }
 
 }  // namespace course

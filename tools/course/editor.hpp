@@ -2,15 +2,12 @@
 // compiles.
 #pragma once
 
-#include "workspace.hpp"
+#include "workspace/workspace.hpp"
 
 namespace course {
 
 // Keeps one in the root: CMake's entries, and one in clang's options for each file of an exercise
 // and of its solution. Does nothing if that is up to date.
 void update_compile_commands(const Workspace& workspace);
-
-// The C++ compiler that answers are built with.
-std::string host_compiler(const Catalog& catalog);
 
 }  // namespace course

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "tools.hpp"
 #include "system/process.hpp"
 #include "system/text.hpp"
 #include "warpsim/report.hpp"
@@ -39,22 +38,15 @@ Arguments take_after(Arguments& arguments, const std::string& word) {
 [[noreturn]] void test_command(Workspace& workspace, const Arguments& ctest_arguments) {
     workspace.build({"all"});
     Command ctest{{workspace.catalog().ctest, "--output-on-failure", "--no-tests=error",
-                   "--parallel", job_count()},
+                   "--parallel", std::to_string(job_count())},
                   {},
-                  workspace.build_folder()};
-    ctest.arguments.insert(ctest.arguments.end(), ctest_arguments.begin(), ctest_arguments.end());
+                  workspace.catalog().build};
+    append(ctest.arguments, ctest_arguments);
     hand_over(ctest);
 }
 
-[[noreturn]] void heat_command(Workspace& workspace, Arguments arguments) {
-    const std::string program = take_flag(arguments, "--mine") ? "heat-mine" : "heat";
-    workspace.build({program});
-    arguments.insert(arguments.begin(), (workspace.build_folder() / "bin" / program).string());
-    hand_over({arguments});
-}
-
 CLI::App* add_check(CLI::App& app, CheckOptions& options) {
-    CLI::App* command = app.add_subcommand("check", "Grade your files; exit 0 only if all pass");
+    CLI::App* command = app.get_subcommand("check");
     CLI::Option* names = command->add_option(
         "names", options.names, "Exercises or chapters; by default the current exercise");
     command->add_flag("--all", options.all, "Every exercise")->excludes(names);
@@ -65,7 +57,7 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
 }
 
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
-    CLI::App* command = app.add_subcommand("run", "Compile and run any CUDA program");
+    CLI::App* command = app.get_subcommand("run");
     command->add_option("file", options.file, "The program")->required()->check(CLI::ExistingFile);
     command->add_option("--device", options.device, "warpsim (the default) or a real GPU")
         ->check(CLI::IsMember({"sim", "gpu"}));
@@ -93,7 +85,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
 
 CLI::App* add_verify(CLI::App& app, VerifyOptions& options) {
     CLI::App* command =
-        app.add_subcommand("verify", "For authors: prove that exercises grade well");
+        app.get_subcommand("verify");
     command->add_option("names", options.names, "Exercises or chapters; by default all");
     command->add_option("--device", options.gate.device, "sim, gpu, or the name of one run");
     command->add_option("--only", options.gate.only, "Only the parts named like this, in full");
@@ -104,15 +96,28 @@ CLI::App* add_verify(CLI::App& app, VerifyOptions& options) {
     command->add_option("--csv", options.csv, "Write the times there, in ./course bench's columns")
         ->type_name("FILE")
         ->needs(time);
+    command->add_flag("--save-starter", options.save_starter,
+                      "First make the files in chapters/ the stored starter")
+        ->needs("names");
     command->footer(
         "Examples:\n  ./course verify vector-add --only no-guard\n  ./course verify 2 --time");
     return command;
 }
 
+CLI::App* add_new(CLI::App& app, NewOptions& options) {
+    CLI::App* command = app.get_subcommand("new");
+    command->add_option("name", options.name, "Such as warp-sort")->required();
+    command->add_option("--chapter", options.chapter, "A number, or 09-topic to start a chapter")
+        ->required();
+    command->add_option("--model", options.model, "Such as cuda, opencl or cxx")->required();
+    command->add_flag("--optional", options.optional, "Keep it off the core path");
+    return command->footer("Example:\n  ./course new warp-sort --chapter 3 --model cuda");
+}
+
 // A command that is about one exercise.
-CLI::App* add_study(CLI::App& app, const char* command_name, const char* summary,
-                    const char* fallback, const char* footer, std::string& name) {
-    CLI::App* command = app.add_subcommand(command_name, summary);
+CLI::App* add_study(CLI::App& app, const char* command_name, const char* fallback,
+                    const char* footer, std::string& name) {
+    CLI::App* command = app.get_subcommand(command_name);
     command->add_option("name", name, fmt::format("An exercise or a chapter{}", fallback));
     return command->footer(footer);
 }
@@ -157,7 +162,13 @@ int dispatch(Arguments arguments) {
     app.require_subcommand(0, 1);
     app.set_version_flag("--version", COURSE_VERSION);
     app.add_flag("--yes")->description("Install what is missing without asking");
+    Workspace workspace;
+    const Catalog& catalog = workspace.catalog();
+    for (const CommandEntry& command : catalog.commands) {
+        app.add_subcommand(command.name, command.summary)->group(command.section);
+    }
     CheckOptions check_options;
+    NewOptions new_options;
     RunOptions run_options;
     VerifyOptions verify_options;
     bool as_json = false;
@@ -165,55 +176,42 @@ int dispatch(Arguments arguments) {
     Arguments names;
     const char* const or_current = "; by default the current exercise";
     const CLI::App* watch =
-        add_study(app, "watch", "Check your file whenever you save it", or_current,
+        add_study(app, "watch", or_current,
                   "Keys:\n  h hint   n next   l list   e explain   r recheck   q quit\n\n"
                   "Examples:\n  ./course watch\n  ./course watch bank-conflicts",
                   name);
     const CLI::App* hint =
-        add_study(app, "hint", "Give one more hint", or_current,
+        add_study(app, "hint", or_current,
                   "Examples:\n  ./course hint\n  ./course hint vector-add", name);
     const CLI::App* explain =
-        add_study(app, "explain", "After a pass, show why our solution works",
+        add_study(app, "explain",
                   "; by default your latest pass",
                   "Examples:\n  ./course explain\n  ./course explain vector-add", name);
-    CLI::App* jump = add_study(app, "jump", "Make any exercise the current one", "",
+    CLI::App* jump = add_study(app, "jump", "",
                                "Examples:\n  ./course jump warp-scan\n  ./course jump 4", name);
     jump->get_option("name")->required();
     CLI::App* reset =
-        app.add_subcommand("reset", "Bring back the starter, and keep a copy of yours");
+        app.get_subcommand("reset");
     reset->add_option("names", names, "Exercises or chapters; by default the current exercise");
     reset->footer(
         "Each copy gets a new folder in .course/kept/NAME/.\n\n"
         "Examples:\n  ./course reset vector-add\n  ./course reset 2");
     const CLI::App* doctor =
-        app.add_subcommand("doctor",
-                           "List compilers, devices, and what a missing piece would unlock")
+        app.get_subcommand("doctor")
             ->footer("Example:\n  ./course doctor");
-    CLI::App* list = app.add_subcommand("list", "Show the exercises in order, with your progress");
+    CLI::App* list = app.get_subcommand("list");
     list->add_flag("--json", as_json, "For programs to read");
     list->footer("Examples:\n  ./course list\n  ./course list --json");
     const CLI::App* check = add_check(app, check_options);
     const CLI::App* run = add_run(app, run_options);
-    const CLI::App* heat =
-        app.add_subcommand("heat", "Run the capstone's solver; --mine for yours");
-    const CLI::App* test =
-        app.add_subcommand("test", "Run the project's own tests; options go to ctest");
+    const CLI::App* test = app.get_subcommand("test");
+    const CLI::App* create = add_new(app, new_options);
     const CLI::App* verify = add_verify(app, verify_options);
-    for (CLI::App* command : app.get_subcommands({})) {
-        command->group(command == run || command == heat      ? for_programs
-                       : command == test || command == verify ? for_instructors
-                                                              : for_students);
-    }
-    for (const Tool& tool : tools)
-        app.add_subcommand(tool.name, tool.summary)->group(tool.audience);
     app.footer(
         "Examples:\n  ./course watch               the usual way to work\n"
         "  ./course check vector-add    grade one exercise\n"
         "  ./course run my.cu           check and profile a program of your own\n"
         "  ./course COMMAND --help      a command's options, with examples");
-
-    // This program is <build>/bin/course.
-    Workspace workspace(fs::read_symlink("/proc/self/exe").parent_path().parent_path());
 
     if (take_flag(arguments, "--yes")) setenv("COURSE_YES", "1", 1);
     if (!arguments.empty() && arguments.front() == "help") {
@@ -221,13 +219,14 @@ int dispatch(Arguments arguments) {
         arguments.emplace_back("--help");
     }
     const std::string word = arguments.empty() ? "" : arguments.front();
-    reject_unknown_command(app, word, workspace.catalog());
-    if (std::ranges::count(tools, word, &Tool::name) > 0) {  // As after `./course help grade`.
-        arguments.insert(arguments.begin(), (workspace.catalog().root / "course").string());
-        hand_over({arguments});
+    reject_unknown_command(app, word, catalog);
+    for (const CommandEntry& command : catalog.commands) {
+        if (command.name != word || command.program == "course") continue;
+        arguments.insert(arguments.begin(), catalog.root / "course");  // As for `help grade`.
+        hand_over({arguments, {"COURSE_BUILD_DIR=" + catalog.build.string()}});
     }
     Arguments passed_on;  // What is for another program is not for CLI11 to read.
-    if (word == "heat" || word == "test") passed_on = take_after(arguments, word);
+    if (word == "test") passed_on = take_after(arguments, word);
     if (word == "run") {
         run_options.nvcc_flags = take_after(arguments, "--");
         if (arguments.back() == "--") arguments.pop_back();
@@ -252,7 +251,7 @@ int dispatch(Arguments arguments) {
     if (*check) return check_command(workspace, check_options);
     if (*run) return run_command(workspace, run_options);
     if (*verify) return verify_command(workspace, verify_options);
-    if (*heat) heat_command(workspace, passed_on);
+    if (*create) return new_command(workspace, new_options);
     if (*test) test_command(workspace, passed_on);
     return resume_command(workspace);
 }

@@ -23,11 +23,17 @@ void Picker::move(int key) {
     if (key == key_down || key == 'j') cursor_ = std::min(cursor_ + 1, last);
     if (key == key_page_up) cursor_ -= std::min(cursor_, page);
     if (key == key_page_down) cursor_ = std::min(cursor_ + page, last);
-    if (key >= '1' && key <= '9') {
-        const std::string number = {'0', static_cast<char>(key)};
-        for (std::size_t index = exercises_.size(); index-- > 0;) {
-            if (exercises_[index].chapter.starts_with(number)) cursor_ = index;
-        }
+    // Two digits in a row name a chapter from 10 up. Otherwise each digit stands alone.
+    if (key < '0' || key > '9') return digits_.clear();
+    const std::string digit(1, static_cast<char>(key));
+    for (const std::string& number : {digits_ + digit, digit}) {
+        const auto first = std::ranges::find_if(exercises_, [&](const Recipe& exercise) {
+            return is_chapter_named(exercise.chapter, number);
+        });
+        if (first == exercises_.end()) continue;
+        cursor_ = static_cast<std::size_t>(first - exercises_.begin());
+        digits_ = number;
+        return;
     }
 }
 

@@ -24,6 +24,7 @@ public:
 private:
     std::vector<Recipe> exercises_;
     std::size_t cursor_ = 0;
+    std::string digits_;  // Of the chapter number that is being typed.
 };
 
 }  // namespace course

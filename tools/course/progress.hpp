@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "grading/recipe.hpp"
+#include "workspace/recipe.hpp"
 #include "grading/verdict.hpp"
 
 namespace course {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "progress.hpp"
-#include "workspace.hpp"
+#include "workspace/workspace.hpp"
 
 namespace course {
 

@@ -5,10 +5,10 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "build/builder.hpp"
 #include "commands.hpp"
 #include "system/gpu.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
 
 namespace course {
 namespace {
@@ -60,9 +60,7 @@ Arguments native_compiler(const Workspace& workspace, const RunOptions& options)
         throw std::runtime_error("--device gpu " + gpu.missing +
                                  ". Leave it out to run on warpsim.");
     }
-    Arguments compiler = workspace.catalog().nvcc;
-    for (std::string& word : compiler) word = replace_all(word, "{arch}", gpu.architecture);
-    return compiler;
+    return expand(workspace.catalog().nvcc, {});
 }
 
 }  // namespace
@@ -79,16 +77,13 @@ int run_command(Workspace& workspace, const RunOptions& options) {
     const std::string program = (scratch.path() / "program").string();
 
     Command run{{program}, simulated ? simulator_environment(options) : Arguments{}};
-    run.arguments.insert(run.arguments.end(), options.program_arguments.begin(),
-                         options.program_arguments.end());
+    append(run.arguments, options.program_arguments);
 
     Command compile{
         simulated ? simulator_compiler(workspace, options) : native_compiler(workspace, options),
         {"TMPDIR=" + scratch.path().string()}};
-    compile.arguments.insert(compile.arguments.end(),
-                             {fs::absolute(options.file).string(), "-o", program});
-    compile.arguments.insert(compile.arguments.end(), options.nvcc_flags.begin(),
-                             options.nvcc_flags.end());
+    append(compile.arguments, {fs::absolute(options.file).string(), "-o", program});
+    append(compile.arguments, options.nvcc_flags);
     if (!run_attached(compile, Output::to_stderr).succeeded()) {
         fmt::print(stderr, "course: {} does not compile\n", options.file);
         return 1;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "grading/recipe.hpp"
+#include "workspace/recipe.hpp"
 
 namespace course {
 

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 
 #include "commands.hpp"
+#include "grading/drift.hpp"
 #include "grading/gpu_checks.hpp"
 
 namespace course {
@@ -15,10 +17,28 @@ std::string compute_sanitizer(const Catalog& catalog) {
     return fs::exists(own) ? own.string() : "compute-sanitizer";
 }
 
+// A solved file has lost its gaps, and must not replace the only copy of the starter.
+void save_starter(const Recipe& exercise) {
+    const fs::path folder = exercise.student_folder();
+    if (std::ranges::none_of(exercise.files, [&](const std::string& file) {
+            return has_gap(read_file(folder / file));
+        })) {
+        throw std::runtime_error(fmt::format("{} has no '// TODO', so it is not a starter",
+                                             shorten_paths(folder / exercise.files.front())));
+    }
+    for (const std::string& file : exercise.files) {
+        const fs::path stored = exercise.starter_folder() / file;
+        const std::string text = read_file(folder / file);
+        if (fs::exists(stored) && read_file(stored) == text) continue;
+        write_file(stored, text);
+        fmt::print("Saved {}\n", shorten_paths(stored));
+    }
+}
+
 }  // namespace
 
 int verify_command(Workspace& workspace, const VerifyOptions& options) {
-    if (!fs::is_directory(workspace.catalog().root / "solutions")) {
+    if (!workspace.catalog().has_solutions()) {
         throw std::runtime_error("verify needs solutions/, which this edition lacks");
     }
     GateOptions gate = options.gate;
@@ -29,6 +49,7 @@ int verify_command(Workspace& workspace, const VerifyOptions& options) {
     const fs::path csv = options.csv.empty() ? "" : results_file(options.csv);
     for (const Recipe& listed :
          options.names.empty() ? workspace.catalog().exercises : workspace.find(options.names)) {
+        if (options.save_starter) save_starter(listed);
         const Recipe exercise = workspace.prepare(listed);
         if (options.sanitize) {
             results.push_back(

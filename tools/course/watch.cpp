@@ -74,7 +74,7 @@ private:
         check_.reset();
         picker_.reset();
         outcome_.reset();
-        if (!fs::is_directory(workspace_.build_folder())) {
+        if (!fs::is_directory(workspace_.catalog().build)) {
             throw std::runtime_error(
                 "the build folder is gone, and none of your work with it. Run ./course watch "
                 "again.");
@@ -198,7 +198,7 @@ private:
         if (picker_) {
             return picker_->draw(progress_, screen_size().rows - 2) + '\n' +
                    key_legend({{"up/down", "move"},
-                               {"1-9", "chapter"},
+                               {"number", "chapter"},
                                {"Enter", "go there"},
                                {"l", "back"},
                                {"q", "quit"}});

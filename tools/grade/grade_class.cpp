@@ -12,11 +12,11 @@
 
 #include "class/answers.hpp"
 #include "class/points.hpp"
-#include "digest.hpp"
 #include "plain_text.hpp"
 #include "reports/reports.hpp"
 #include "sandbox/bubblewrap.hpp"
 #include "sandbox/view.hpp"
+#include "system/digest.hpp"
 #include "system/process.hpp"
 
 namespace course::grade {
@@ -88,22 +88,18 @@ std::string class_secret(const State& state, const Options& options) {
     return read_file(file);
 }
 
-void build_tests(const Course& course, const std::set<std::string>& names, int jobs) {
+void build_tests(Workspace& workspace, const std::set<std::string>& names, int jobs) {
     if (names.empty()) return;
     fmt::print(stderr, "Building the tests of {} exercise{}.\n", names.size(),
                names.size() == 1 ? "" : "s");
-    Command command{{course.cmake, "--build", course.build.string(), "--parallel",
-                     std::to_string(jobs), "--target"}};
-    for (const std::string& name : names) command.arguments.push_back("exercise-" + name);
-    const FileLock lock(course.build / ".lock");
-    if (!run_attached(command, Output::to_stderr).succeeded()) {
-        throw std::runtime_error("the build of the tests failed; its messages are above");
-    }
+    Arguments targets;
+    for (const std::string& name : names) targets.push_back("exercise-" + name);
+    workspace.build(targets, jobs);
 }
 
 class ClassRun {
 public:
-    ClassRun(const Course& course, const Options& options, State state)
+    ClassRun(const Catalog& course, const Options& options, State state)
         : course_(course),
           options_(options),
           state_(std::move(state)),
@@ -114,10 +110,8 @@ public:
                      const std::vector<Assigned>& assigned) {
         const HandIn hand_in = read_hand_in(sources, course_.exercises);
         Student student{.name = name, .notes = hand_in.notes};
-        std::vector<std::string> texts;
-        std::vector<std::pair<std::size_t, Choice>> to_run;
         for (const auto& [recipe, points] : assigned) {
-            Choice choice = choose_answer(hand_in, *recipe);
+            const Choice choice = choose_answer(hand_in, *recipe);
             student.marks.push_back({.exercise = recipe->name,
                                      .chapter = recipe->chapter,
                                      .max_points = points,
@@ -128,22 +122,17 @@ public:
             for (const auto& [file, content] : choice.contents) {
                 text += fmt::format("{} {}\n{}", file, content.size(), content);
             }
-            texts.push_back(std::move(text));
-            to_run.emplace_back(student.marks.size() - 1, std::move(choice));
-        }
-        const std::vector<std::string> keys = digest_texts(texts);
-        for (std::size_t index = 0; index < keys.size(); ++index) {
-            const auto& [mark, choice] = to_run[index];
-            store_answer(keys[index], choice);
-            answers_.push_back({students_.size(), mark, keys[index]});
-            attempted_.insert(student.marks[mark].exercise);
+            const std::string key = digest(text);
+            store_answer(key, choice);
+            answers_.push_back({students_.size(), student.marks.size() - 1, key});
+            attempted_.insert(recipe->name);
         }
         students_.push_back(std::move(student));
     }
 
     // A plan's key is a digest of all that an answer is built and tested with.
-    void make_plans() {
-        build_tests(course_, attempted_, options_.jobs);
+    void make_plans(Workspace& workspace) {
+        build_tests(workspace, attempted_, options_.jobs);
         for (const std::string& name : attempted_) {
             const fs::path recipe = course_.recipe_file(name);
             const View view = view_for(course_, load_recipe(recipe), options_.exposed,
@@ -153,7 +142,7 @@ public:
             std::string text = to_json_line(plan) + environment_variable("COURSE_TIME_FACTOR", "1");
             text += digest_of(view.course_files);
             for (const fs::path& path : options_.exposed) text += path.string();
-            plans_[name] = digest_texts({text}).front();
+            plans_[name] = digest(text);
             plan.mounts = view.mounts;
             write_file(state_.plan(plans_[name]), to_json_line(plan));
         }
@@ -201,14 +190,11 @@ private:
 
     // Exercises share their libraries, and each is read once.
     std::string digest_of(const std::vector<fs::path>& files) {
-        std::vector<fs::path> unread = files;
-        std::erase_if(unread, [&](const fs::path& file) { return digests_.contains(file); });
-        const std::vector<std::string> found = digest_files(unread);
-        for (std::size_t index = 0; index < found.size(); ++index) {
-            digests_[unread[index]] = found[index];
-        }
         std::string text;
-        for (const fs::path& file : files) text += digests_.at(file);
+        for (const fs::path& file : files) {
+            if (!digests_.contains(file)) digests_[file] = digest(read_file(file));
+            text += digests_.at(file);
+        }
         return text;
     }
 
@@ -228,7 +214,7 @@ private:
         return jobs;
     }
 
-    const Course& course_;
+    const Catalog& course_;
     const Options& options_;
     State state_;
     std::string secret_;
@@ -246,7 +232,8 @@ bool had_trouble(const Student& student) {
 
 }  // namespace
 
-int grade_class(const Course& course, const Options& options) {
+int grade_class(Workspace& workspace, const Options& options) {
+    const Catalog& course = workspace.catalog();
     const std::vector<Assigned> assigned = read_points(options.points, course.exercises);
     const fs::path out = fs::weakly_canonical(fs::absolute(options.out) / "x").parent_path();
     std::vector<std::string> strays;
@@ -260,7 +247,7 @@ int grade_class(const Course& course, const Options& options) {
 
     ClassRun run(course, options, open_state(out));
     for (const auto& [name, sources] : roster) run.add_student(name, sources, assigned);
-    run.make_plans();
+    run.make_plans(workspace);
     run.run_jobs();
     const std::vector<Student> students = run.merge();
     write_reports(students, out);

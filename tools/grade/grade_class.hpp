@@ -6,6 +6,7 @@
 
 #include "records.hpp"
 #include "slurm.hpp"
+#include "workspace/workspace.hpp"
 
 namespace course::grade {
 
@@ -26,6 +27,6 @@ struct Options {
 };
 
 // The exit status: 0, or 1 if grading itself went wrong for some answer. A refusal throws.
-int grade_class(const Course& course, const Options& options);
+int grade_class(Workspace& workspace, const Options& options);
 
 }  // namespace course::grade

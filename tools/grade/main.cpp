@@ -105,9 +105,9 @@ int run(int count, char** values) {
         options.limits.memory_mib = options.device == "sim" ? host_memory_mib : gpu_memory_mib;
     }
     if (!options.user.empty()) options.user = ids_of(options.user);
-    const Course course = load_course(fs::canonical("/proc/self/exe").parent_path().parent_path());
-    if (!list) return grade_class(course, options);
-    for (const auto& [recipe, points] : read_points(options.points, course.exercises)) {
+    Workspace workspace;
+    if (!list) return grade_class(workspace, options);
+    for (const auto& [recipe, points] : read_points(options.points, workspace.catalog().exercises)) {
         fmt::print("{} {}\n", recipe->name, points);
     }
     return 0;

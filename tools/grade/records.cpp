@@ -87,19 +87,6 @@ Plan load_plan(const fs::path& path) {
             .mounts = entry.at("mounts")};
 }
 
-Course load_course(const fs::path& build) {
-    const json entry = json::parse(read_file(build / "catalog.json"));
-    Course course{.build = build,
-                  .root = entry.at("root").get<std::string>(),
-                  .cmake = entry.at("cmake"),
-                  .ctest = entry.at("ctest"),
-                  .nvcc = entry.at("nvcc")};
-    for (const std::string name : entry.at("exercises")) {
-        course.exercises.push_back(load_recipe(course.recipe_file(name)));
-    }
-    return course;
-}
-
 double Student::total() const {
     double sum = 0;
     for (const Mark& mark : marks) sum += mark.points();

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "grading/recipe.hpp"
+#include "workspace/catalog.hpp"
 
 namespace course::grade {
 
@@ -50,22 +50,8 @@ struct Plan {
 std::string to_json_line(const Plan& plan);
 Plan load_plan(const fs::path& path);
 
-// What CMake wrote to a build folder.
-struct Course {
-    fs::path build;
-    fs::path root;
-    std::string cmake;
-    std::string ctest;
-    Arguments nvcc;
-    std::vector<Recipe> exercises;
-
-    [[nodiscard]] fs::path recipe_file(const std::string& name) const {
-        return build / "recipes" / (name + ".json");
-    }
-    [[nodiscard]] fs::path job_program() const { return build / "bin/course-grade-job"; }
-};
-
-Course load_course(const fs::path& build);
+// The program that grades one answer.
+inline fs::path job_program(const Catalog& course) { return course.build / "bin/course-grade-job"; }
 
 // One student's mark for one exercise.
 struct Mark {

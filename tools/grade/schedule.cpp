@@ -18,12 +18,12 @@ std::string cmake_string(const fs::path& path) {
 }  // namespace
 
 // Nothing that a student named or wrote goes into this file.
-void write_tests(const Course& course, const State& state, const std::vector<Job>& jobs,
+void write_tests(const Catalog& course, const State& state, const std::vector<Job>& jobs,
                  const fs::path& folder) {
     std::string text;
     for (const Job& job : jobs) {
         text += fmt::format("add_test({3} {0} answer {1} {2} {3})\n",
-                            cmake_string(course.job_program()), cmake_string(state.folder),
+                            cmake_string(job_program(course)), cmake_string(state.folder),
                             job.plan, job.answer);
     }
     write_file(folder / "CTestTestfile.cmake", text);
@@ -41,7 +41,7 @@ void Progress::update() {
     });
 }
 
-void run_here(const Course& course, const State& state, const std::vector<Job>& jobs,
+void run_here(const Catalog& course, const State& state, const std::vector<Job>& jobs,
               int parallel) {
     const fs::path folder = state.folder / "ctest";
     fs::remove_all(folder);

@@ -16,7 +16,7 @@ struct Job {
 };
 
 // Makes `folder` one in which ctest runs `jobs`.
-void write_tests(const Course& course, const State& state, const std::vector<Job>& jobs,
+void write_tests(const Catalog& course, const State& state, const std::vector<Job>& jobs,
                  const fs::path& folder);
 
 // Prints a line on stderr for each job that has come to a result.
@@ -32,6 +32,6 @@ private:
     std::size_t done_ = 0;
 };
 
-void run_here(const Course& course, const State& state, const std::vector<Job>& jobs, int parallel);
+void run_here(const Catalog& course, const State& state, const std::vector<Job>& jobs, int parallel);
 
 }  // namespace course::grade

@@ -50,7 +50,7 @@ void wait_for_slurm(const State& state, const std::vector<Job>& jobs) {
     fs::remove(name_file(state));
 }
 
-void run_on_slurm(const Course& course, const State& state, const std::vector<Job>& jobs,
+void run_on_slurm(const Catalog& course, const State& state, const std::vector<Job>& jobs,
                   const SlurmOptions& options, bool with_gpu) {
     const fs::path folder = state.folder / "slurm";
     fs::remove_all(folder);

@@ -13,7 +13,7 @@ struct SlurmOptions {
 };
 
 // Submits the array, and returns when its tasks have ended. They go on if this process does not.
-void run_on_slurm(const Course& course, const State& state, const std::vector<Job>& jobs,
+void run_on_slurm(const Catalog& course, const State& state, const std::vector<Job>& jobs,
                   const SlurmOptions& options, bool with_gpu);
 
 // Waits for the array that an earlier run submitted, if it is still in the queue.

@@ -1,6 +1,5 @@
-# The capstone's driver. `heat` and `heat-mine` are launchers. Each back end is a program of its
-# own, which they build on demand, because no one program can link both CUDA runtimes or suit every
-# offloading compiler.
+# The capstone's driver. `heat` is a launcher. Each back end is a program of its own, which it builds
+# on demand, because no one program can link both CUDA runtimes or suit every offloading compiler.
 
 set(chapter "${PROJECT_SOURCE_DIR}/chapters/08-stencil")
 set(solutions "${PROJECT_SOURCE_DIR}/solutions/08-stencil")
@@ -9,15 +8,18 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 add_library(heat_problem STATIC options.cpp problem.cpp)
 target_include_directories(heat_problem PUBLIC . "${chapter}")
 target_link_libraries(heat_problem PUBLIC fmt::fmt PRIVATE CLI11::CLI11 course::warnings)
-set_source_files_properties(options.cpp launcher.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(heat_driver STATIC
     host_backend.cpp host_field.cpp memory.cpp picture.cpp progress.cpp verify.cpp)
-target_link_libraries(heat_driver PUBLIC heat_problem
-                      PRIVATE PNG::PNG $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX> course::warnings)
+target_link_libraries(heat_driver PUBLIC heat_problem PRIVATE PNG::PNG course::warnings)
+if(OpenMP_CXX_FOUND)
+    target_link_libraries(heat_driver PRIVATE OpenMP::OpenMP_CXX)
+endif()
 
 add_library(heat_main STATIC driver.cpp sample.cpp)
 target_link_libraries(heat_main PUBLIC heat_driver PRIVATE course::warnings)
+course_unity_build(heat_driver heat_main)
 
 if(CUDAToolkit_FOUND)
     add_library(heat_cuda_backend STATIC EXCLUDE_FROM_ALL cuda_backend.cpp)
@@ -30,14 +32,6 @@ if(NOT COURSE_DIRECTIVES_MISSING)
     target_link_libraries(heat_offload_backend PUBLIC heat_driver PRIVATE gomp course::warnings)
 endif()
 
-if(NOT COURSE_OPENCL_MISSING)
-    add_library(heat_opencl INTERFACE)
-    target_include_directories(heat_opencl SYSTEM INTERFACE "${COURSE_OPENCL_INCLUDE_DIR}")
-    target_compile_definitions(heat_opencl INTERFACE ${COURSE_OPENCL_DEFINITIONS})
-    target_compile_options(heat_opencl INTERFACE -O0)  # The host only enqueues.
-    target_link_libraries(heat_opencl INTERFACE course_grading "${COURSE_OPENCL_LIBRARY}")
-endif()
-
 if(NOT COURSE_MPI_MISSING)
     add_library(heat_mpi_backend STATIC EXCLUDE_FROM_ALL mpi_backend.cpp)
     target_link_libraries(heat_mpi_backend PUBLIC heat_driver course_mpi PRIVATE course::warnings)
@@ -46,10 +40,10 @@ endif()
 include(Backends.cmake)
 
 # Fastest first: with no --backend, the first that works is used.
-add_heat_cuda_backend(cuda-tuned heat-cuda-temporal/heat-cuda-tuned.cu)
-add_heat_cuda_backend(cuda-temporal heat-cuda-temporal/heat-cuda-temporal.cu)
-add_heat_cuda_backend(cuda-tiled heat-cuda-tiled/heat-cuda-tiled.cu)
-add_heat_cuda_backend(cuda heat-cuda/heat-cuda.cu)
+add_heat_cuda_backend(cuda-tuned SOURCES heat-cuda-temporal/heat-cuda-tuned.cu)
+add_heat_cuda_backend(cuda-temporal SOURCES heat-cuda-temporal/heat-cuda-temporal.cu)
+add_heat_cuda_backend(cuda-tiled SOURCES heat-cuda-tiled/heat-cuda-tiled.cu)
+add_heat_cuda_backend(cuda SOURCES heat-cuda/heat-cuda.cu)
 add_heat_directive_backend(openacc-tuned openacc -fopenacc)
 add_heat_directive_backend(openacc openacc -fopenacc)
 add_heat_directive_backend(omp-target-tuned omp-target -fopenmp)
@@ -57,20 +51,22 @@ add_heat_directive_backend(omp-target omp-target -fopenmp)
 if(NOT OpenMP_CXX_FOUND)
     set(no_openmp "needs a C++ compiler with OpenMP")
 endif()
-add_heat_backend(openmp DEVICE cpu SOURCE heat-openmp/heat-openmp.cpp
-                 LIBRARIES OpenMP::OpenMP_CXX MISSING "${no_openmp}")
-add_heat_backend(serial DEVICE cpu SOURCE heat-serial/heat-serial.cpp)
+add_heat_backend(openmp DEVICE cpu SOURCES heat-openmp/heat-openmp.cpp
+                 OPTIONS ${OpenMP_CXX_FLAGS} LIBRARIES OpenMP::OpenMP_CXX MISSING "${no_openmp}")
+add_heat_backend(serial DEVICE cpu SOURCES heat-serial/heat-serial.cpp)
 
-add_heat_backend(opencl DEVICE any SOURCE heat-opencl/heat-opencl.cpp BY_NAME
-    EMBED heat-opencl/heat-opencl.cl LIBRARIES heat_opencl MISSING "${COURSE_OPENCL_MISSING}")
+# The host only enqueues, so it is not optimised.
+add_heat_backend(opencl DEVICE any SOURCES heat-opencl/heat-opencl.cpp heat-opencl/heat-opencl.cl
+    OPTIONS ${COURSE_OPENCL_OPTIONS} -O0 LIBRARIES course::system "${COURSE_OPENCL_LIBRARY}"
+    BY_NAME MISSING "${COURSE_OPENCL_MISSING}")
 # A rank does its arithmetic with heat-cuda or with heat-serial.
-add_heat_cuda_backend(mpi heat-cuda/heat-cuda.cu WITH heat-mpi/heat-mpi.cpp BY_NAME
-    MAIN backends/mpi-cuda.cpp LIBRARIES heat_mpi_backend MISSING "${COURSE_MPI_MISSING}")
-add_heat_backend(mpi DEVICE cpu SOURCE heat-serial/heat-serial.cpp WITH heat-mpi/heat-mpi.cpp
-    BY_NAME LIBRARIES heat_mpi_backend MISSING "${COURSE_MPI_MISSING}")
+set(mpi OPTIONS ${COURSE_MPI_OPTIONS} BY_NAME MISSING "${COURSE_MPI_MISSING}"
+        LIBRARIES heat_mpi_backend)
+add_heat_cuda_backend(mpi SOURCES heat-cuda/heat-cuda.cu heat-mpi/heat-mpi.cpp
+                      MAIN backends/mpi-cuda.cpp ${mpi})
+add_heat_backend(mpi DEVICE cpu SOURCES heat-serial/heat-serial.cpp heat-mpi/heat-mpi.cpp ${mpi})
 
-add_library(heat_launcher STATIC launcher.cpp)
-target_link_libraries(heat_launcher PUBLIC heat_problem PRIVATE course_grading course::warnings)
-add_heat_launcher(heat)
-add_heat_launcher(heat-mine)
-set_target_properties(heat-mine PROPERTIES EXCLUDE_FROM_ALL ON)
+add_executable(heat launcher.cpp programs.cpp)
+target_link_libraries(heat PRIVATE heat_problem course::core course::warnings)
+target_compile_options(heat PRIVATE -O0)
+course_unity_build(heat)

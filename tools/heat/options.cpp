@@ -85,6 +85,7 @@ std::optional<Options> parse(int count, char** values) {
         ->type_name("NAME");
     app.add_option("--device", options.device, "Where to run; the simulator only if you ask")
         ->check(CLI::IsMember({"cpu", "gpu", "sim"}));
+    app.add_flag("--mine", options.mine, "Use your files in chapters/08-stencil");
     app.add_flag("--list", options.list, "List the back ends, fastest first");
     app.add_flag("--verify", options.verify, "Compare every cell with the serial solver's");
     CLI::Option* png =
@@ -100,10 +101,11 @@ std::optional<Options> parse(int count, char** values) {
     app.add_option("--dy", words.dy, "Between rows; 0.01 by default")->type_name("X");
     app.add_option("--dt", words.dt, "The time step; by default the longest stable one")
         ->type_name("X");
+    app.add_option("--build-into", options.build_into)->group("");
     app.add_flag("--self-check", options.self_check)->group("");
     app.add_option("--bench-samples", options.bench_samples)->group("");
     app.footer(
-        "With --mine, the back ends are your files in chapters/08-stencil.\n\nExamples:\n"
+        "Examples:\n"
         "  ./course heat 400 400 20000 --png pictures\n"
         "  ./course heat 257 513 37 --mine --field random --dy 0.0125 --dt 4e-5 --verify\n"
         "  mpirun -n 4 ./course heat --backend mpi");

@@ -19,6 +19,8 @@ struct Options {
     std::int64_t frames = 0;
     bool verify = false;
     bool list = false;
+    bool mine = false;
+    std::string build_into;  // For an installation: builds the back ends there, and runs none.
     bool self_check = false;
     int bench_samples = 0;  // For ./course bench: see sample.hpp.
 };

@@ -70,6 +70,10 @@ warpsim_add_part(loader -O1 base ptx program)
 warpsim_add_part(runtime -Og runtime api)
 warpsim_add_part(report -O0 report)
 
+# warpsim-nvcc reads this list and not the library, so a change inside warpsim changes no object.
+add_custom_command(TARGET warpsim POST_BUILD VERBATIM
+    COMMAND "${CMAKE_NM}" --dynamic --defined-only --just-symbols $<TARGET_FILE:warpsim>
+            | grep -v ^_Z > $<TARGET_FILE_DIR:warpsim>/libwarpsim.exports)
 warpsim_write_compiler("${CMAKE_CURRENT_BINARY_DIR}/warpsim-nvcc" "${PROJECT_SOURCE_DIR}/warpsim-nvcc.sh")
 
 include(cmake/install.cmake)

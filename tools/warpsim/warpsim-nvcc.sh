@@ -8,8 +8,9 @@
 set -euo pipefail
 nvcc='@CUDAToolkit_NVCC_EXECUTABLE@'
 cxx='@CMAKE_CXX_COMPILER@'
-nm='@CMAKE_NM@'
+readelf='@CMAKE_READELF@'
 library='@library@'
+[[ $library == /* ]] || library=$(dirname -- "$(readlink -f -- "$0")")/$library
 
 fail() {
     echo "warpsim-nvcc: $1" >&2
@@ -43,6 +44,8 @@ done
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 common=("$nvcc" -ccbin "$cxx" "${standard[@]}" -arch=compute_80)
+# nvcc's front end allocates up to 200 MB in small pieces. Huge pages save a tenth of its time.
+export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
 
 # A third of nvcc's time on a small file goes on libstdc++'s Bessel functions and the like, which
 # <cmath> brings in. So try without them first. The plain compile has the last word on any error.
@@ -63,9 +66,12 @@ wait || true
 grep -avE '^ptxas info|bytes stack frame' "$scratch/ptxas.log" >&2 || true
 ((status == 0)) || exit "$status"
 
-missing=$(comm -23 \
-    <("$nm" -u -j "$scratch/nvcc.o" | grep -E '^(__)?(cuda|cu[A-Z]|cublas|cufft|curand|cusolver|cusparse|cudnn|nccl|nvrtc)' | sort) \
-    <("$nm" -D -j --defined-only "$library" | sort))
+# The CUDA functions that the object calls, less those in the list of what the library exports.
+missing=$("$readelf" --wide --syms "$scratch/nvcc.o" | awk '
+    NR == FNR { exported[$1]; next }
+    $7 == "UND" && !($8 in exported) &&
+        $8 ~ /^(__)?(cuda|cu[A-Z]|cublas|cufft|curand|cusolver|cusparse|cudnn|nccl|nvrtc)/ { print $8 }
+' "${library%.so}.exports" -)
 {
     echo 'void warpsim_attach(const char*, const char*), warpsim_unsupported(const char*);'
     for part in debug.ptx ptxas.log; do

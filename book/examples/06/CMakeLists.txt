@@ -1,7 +1,6 @@
-list(TRANSFORM COURSE_OPENCL_DEFINITIONS PREPEND -D OUTPUT_VARIABLE definitions)
 foreach(name IN ITEMS first commands)
     add_example(${name}.cpp MISSING "${COURSE_OPENCL_MISSING}"
-        OPTIONS ${definitions} "-idirafter${COURSE_OPENCL_INCLUDE_DIR}"
+        OPTIONS ${COURSE_OPENCL_OPTIONS}
         LIBRARIES "${COURSE_OPENCL_LIBRARY}"
         ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0 ASAN_OPTIONS=detect_leaks=0)
 endforeach()

@@ -4,7 +4,7 @@ if(benchmark_FOUND)
         SOURCES command.cpp parts.cpp "${PROJECT_SOURCE_DIR}/benchmarks/rungs/cpu.cpp"
         LIBRARIES bench_launcher bench_problems
         DEPENDS course-bench heat-serial-cpu
-        DEFINITIONS BENCH="$<TARGET_FILE:course-bench>" ARGS "~[sim]~[opencl]" LABELS bench)
+        ARGS "~[sim]~[opencl]" LABELS bench)
     function(add_bench_part tag missing)
         if(missing)
             course_add_skipped_test(bench-on-${tag} "${missing}")
@@ -30,9 +30,6 @@ endif()
 # The tuned rungs, on warpsim. `tuned-rungs-gpu` is the same test for a real GPU, compiled for
 # Turing, the oldest that they promise. It is not in the default build.
 file(GLOB rungs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/solutions/0[1-5]-*/*/*-tuned.cu")
-list(TRANSFORM COURSE_NVCC REPLACE "{arch}" sm_75 OUTPUT_VARIABLE compile_gpu)
-set(compile_sim "${WARPSIM_NVCC}" --no-debug-pass)
-set(strict "$<$<BOOL:${COURSE_WERROR}>:--Werror=all-warnings>")
 set(folders "")
 foreach(rung IN LISTS rungs)
     cmake_path(GET rung STEM name)
@@ -41,20 +38,17 @@ foreach(rung IN LISTS rungs)
                OUTPUT_VARIABLE exercise)
     set(exercise "${PROJECT_SOURCE_DIR}/chapters/${exercise}")
     list(APPEND folders "${solution}" "${exercise}")
-    foreach(device sim gpu)
-        add_custom_command(OUTPUT ${name}-${device}.o
-            COMMAND ${compile_${device}} ${strict} -c "${rung}" -o ${name}-${device}.o "-I${exercise}"
-            DEPENDS "${rung}" "${WARPSIM_NVCC}" warpsim COMMAND_EXPAND_LISTS VERBATIM)
-        list(APPEND objects_${device} ${name}-${device}.o)
-    endforeach()
+    course_add_gpu_file(${name}.o "${rung}" sm_75 -c "-I${exercise}")
+    list(APPEND gpu_objects ${name}.o)
 endforeach()
 
 add_library(tuned_rungs_test OBJECT tuned.cpp)
 course_use_catch(tuned_rungs_test)
 target_include_directories(tuned_rungs_test PRIVATE ${folders})
 target_link_libraries(tuned_rungs_test PRIVATE course::cuda)
-add_executable(tuned-rungs ${objects_sim})
-add_executable(tuned-rungs-gpu EXCLUDE_FROM_ALL ${objects_gpu})
+warpsim_add_executable(tuned-rungs ${rungs} NO_DEBUG_PASS NVCC_OPTIONS ${COURSE_NVCC_WERROR})
+target_include_directories(tuned-rungs PRIVATE ${folders})
+add_executable(tuned-rungs-gpu EXCLUDE_FROM_ALL ${gpu_objects})
 target_link_libraries(tuned-rungs PRIVATE tuned_rungs_test course::cuda_sim course::support)
 target_link_libraries(tuned-rungs-gpu PRIVATE tuned_rungs_test course::cuda_gpu course::support)
 set_target_properties(tuned-rungs tuned-rungs-gpu PROPERTIES
@@ -72,11 +66,7 @@ foreach(name cccl copy cublas cudnn)
             continue()
         endif()
     endif()
-    set(source "${PROJECT_SOURCE_DIR}/benchmarks/rungs/${name}.cu")
-    add_custom_command(OUTPUT ${name}.o
-        COMMAND ${compile_gpu} ${strict} -c "${source}" -o ${name}.o
-        DEPENDS "${source}" "${PROJECT_SOURCE_DIR}/benchmarks/rungs/rung.hpp"
-        COMMAND_EXPAND_LISTS VERBATIM)
+    course_add_gpu_file(${name}.o "${PROJECT_SOURCE_DIR}/benchmarks/rungs/${name}.cu" sm_75 -c)
     list(APPEND libraries ${name}.o)
 endforeach()
 add_custom_target(bench-gpu-code DEPENDS ${libraries} tuned-rungs-gpu)

@@ -4,7 +4,7 @@
 #include "system/gpu.hpp"
 #include "system/process.hpp"
 #include "system/text.hpp"
-#include "toolchain.hpp"
+#include "course.hpp"
 
 using bench::Words;
 using namespace course;
@@ -12,7 +12,7 @@ using namespace course;
 namespace {
 
 Exit run_bench(Words arguments, const fs::path& folder = {}, const Words& environment = {}) {
-    arguments.insert(arguments.begin(), BENCH);
+    arguments.insert(arguments.begin(), bench::catalog().build / "bin/course-bench");
     return run_captured({arguments, environment, folder}, std::chrono::minutes(10));
 }
 
@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    const fs::path real = bench::toolchain.root;
+    const fs::path real = bench::source_root();
     ScratchFolder scratch;
     const fs::path root = scratch.path() / "mes cours é";
 };
@@ -152,7 +152,7 @@ TEST_CASE("a CUDA file that does not compile, crashes, hangs or is wrong loses o
 TEST_CASE("the worker refuses to time a simulator", "[sim]") {
     const ScratchFolder folder;
     const fs::path report = folder.path() / "report";
-    const fs::path worker = bench::toolchain.build / "benchmarks/bench-worker-sim";
+    const fs::path worker = bench::catalog().build / "tools/bench/bench-worker-sim";
     const Exit exit = run_captured({{worker, report, "cuda", "scan", "9", "2", "1", "rung.so"}},
                                    std::chrono::minutes(1));
     CHECK(has(exit.output, "a simulator's times are not a GPU's"));

@@ -1,16 +1,13 @@
 course_add_test(course-units
     SOURCES drift_test.cpp edit_test.cpp process_test.cpp support_test.cpp text_test.cpp
-    LIBRARIES course_grading course::support
+    LIBRARIES course::core course::support
     LABELS course)
 
 # These run the real programs on copies of two exercises, so they never read a student's files.
 add_library(course_test_checkout STATIC checkout.cpp)
 course_use_catch(course_test_checkout)
-target_link_libraries(course_test_checkout PUBLIC course_grading
+target_link_libraries(course_test_checkout PUBLIC course::core
                       PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(checkout.cpp PROPERTIES
-    COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS "COURSE_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\""
-    SKIP_PRECOMPILE_HEADERS ON)
 
 course_add_test(course-commands
     SOURCES check_test.cpp gate_test.cpp progress_test.cpp study_test.cpp

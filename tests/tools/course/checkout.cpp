@@ -16,12 +16,9 @@ void copy_folder(const fs::path& from, const fs::path& to) {
 
 }  // namespace
 
-fs::path real_build_folder() { return COURSE_BUILD_FOLDER; }
-
-fs::path real_root() {
-    return json::parse(read_file(real_build_folder() / "catalog.json"))
-        .at("root")
-        .get<std::string>();
+const Catalog& real_catalog() {
+    static const Workspace workspace;
+    return workspace.catalog();
 }
 
 void change_file(const fs::path& file, const std::string& from, const std::string& to) {
@@ -32,9 +29,9 @@ void change_file(const fs::path& file, const std::string& from, const std::strin
 
 Checkout::Checkout(const std::vector<std::string>& exercises)
     : root_(fs::canonical(scratch_.path()) / "mon répertoire") {
-    json catalog = json::parse(read_file(real_build_folder() / "catalog.json"));
+    json catalog = json::parse(read_file(real_catalog().build / "catalog.json"));
     catalog["root"] = root_.string();
-    catalog["cmake"] = "true";
+    catalog["build_command"] = json::array();
     catalog["exercises"] = json::array();
     for (const std::string& exercise : exercises) {
         const std::string name = exercise.substr(0, exercise.find('='));
@@ -42,16 +39,17 @@ Checkout::Checkout(const std::vector<std::string>& exercises)
         catalog["exercises"].push_back(name);
     }
     write_file(root_ / "build/catalog.json", catalog.dump());
+    copy_folder(real_catalog().root / "tools/core/build", root_ / "tools/core/build");
     fs::create_directories(root_ / "build/bin");
-    fs::copy(real_build_folder() / "bin/course", root_ / "build/bin");
+    fs::copy(real_catalog().build / "bin/course", root_ / "build/bin");
 }
 
 void Checkout::add(const std::string& name, const std::string& original) const {
-    const fs::path source = real_build_folder() / "recipes" / (original + ".json");
+    const fs::path source = real_catalog().build / "recipes" / (original + ".json");
     json entry = json::parse(read_file(source));
     entry["name"] = name;
     entry["root"] = root_.string();
-    entry["output"] = (root_ / "build/output" / name).string();
+    entry["build"] = (root_ / "build").string();
     write_file(recipe_file(name), entry.dump());
 
     const Recipe from = load_recipe(source);
@@ -113,7 +111,7 @@ Exit Checkout::course(Arguments arguments, const Arguments& environment) const {
 Exit Checkout::runner(const std::string& mode, const std::string& name,
                       const std::string& part) const {
     Command command{
-        {(real_build_folder() / "bin/course-runner").string(), mode, recipe_file(name).string()},
+        {(real_catalog().build / "bin/course-runner").string(), mode, recipe_file(name).string()},
         {"COURSE_DEVICE="},
         root_};
     if (!part.empty()) command.arguments.push_back(part);

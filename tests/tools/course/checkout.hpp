@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "grading/recipe.hpp"
-#include "system/process.hpp"
+#include "workspace/workspace.hpp"
 
 namespace course {
 
@@ -50,9 +49,8 @@ private:
     fs::path root_;
 };
 
-// The build folder that these tests were built in, and the checkout that they came from.
-fs::path real_build_folder();
-fs::path real_root();
+// Of the build folder that these tests were built in.
+const Catalog& real_catalog();
 
 // Changes the first `from` in the file to `to`. Fails the test if there is none.
 void change_file(const fs::path& file, const std::string& from, const std::string& to);

@@ -7,7 +7,7 @@ using namespace course;
 namespace {
 
 const std::string old_driver =
-    "LD_LIBRARY_PATH=" + (real_build_folder() / "tests/tools/course/old-driver").string();
+    "LD_LIBRARY_PATH=" + (real_catalog().build / "tests/tools/course/old-driver").string();
 
 // Prints its arguments, its input and a macro, and leaks.
 const char* const program = R"(#include <cstdio>
@@ -52,7 +52,7 @@ TEST_CASE("a kernel that never ends is reported by line") {
 }
 
 TEST_CASE("the same test links for a real GPU") {
-    const Recipe recipe = load_recipe(real_build_folder() / "recipes/vector-add.json");
+    const Recipe recipe = load_recipe(real_catalog().build / "recipes/vector-add.json");
     Grader grader(recipe, {recipe.solution_folder(), "solution"});
     CHECK(grader.build(select_runs(recipe, "gpu").at(0)).value_or(Verdict{}).message.empty());
 }

@@ -16,14 +16,14 @@ Exit clangd(const fs::path& file) {
 
 TEST_CASE("clangd reads the students' files with no error") {
     const std::string name = GENERATE("roofline", "vector-add", "acc-data", "cl-vector-add");
-    const Recipe real = load_recipe(real_build_folder() / "recipes" / (name + ".json"));
+    const Recipe real = load_recipe(real_catalog().build / "recipes" / (name + ".json"));
     if (real.runs.front().compile.empty()) {
         WARN(name << " was not tested: it " << real.runs.front().missing);
         return;
     }
     const Checkout checkout({name});
     fs::create_directories(checkout.root() / "tools/course");
-    fs::copy(real_root() / "tools/course/clangd", checkout.root() / "tools/course/clangd");
+    fs::copy(real_catalog().root / "tools/course/clangd", checkout.root() / "tools/course/clangd");
     REQUIRE(checkout.course({"jump", name}).status == 0);
     for (const std::string& file : real.files) {
         const Exit exit = clangd(checkout.recipe(name).student_folder() / file);

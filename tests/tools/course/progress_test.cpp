@@ -80,7 +80,7 @@ TEST_CASE("a record that version 0.1.0 wrote opens whole, and stays whole") {
     write_file(checkout.student_file("blocked"), "// solved\n");
     const fs::path record = checkout.root() / ".course/progress.json";
     const std::string released =
-        read_file(real_root() / "tests/tools/course/fixtures/progress-0.1.0.json");
+        read_file(real_catalog().root / "tests/tools/course/fixtures/progress-0.1.0.json");
     write_file(record, released);
 
     for (int round = 0; round < 2; ++round) {
@@ -105,7 +105,7 @@ TEST_CASE("progress survives a new build folder, a kill in mid-write, and a git 
                              checkout.root()},
                             std::chrono::minutes(2));
     };
-    fs::copy(real_root() / ".gitignore", checkout.root());
+    fs::copy(real_catalog().root / ".gitignore", checkout.root());
     REQUIRE(shell("cp -r build ../fresh-build").succeeded());
     const bool has_git = shell("git init -q; git add -A; git commit -qm first").succeeded();
     write_file(checkout.student_file("one"), "// solved\n");

@@ -20,7 +20,7 @@ TEST_CASE("each hint command gives one more hint, until a reset") {
 }
 
 TEST_CASE("every exercise has hints in the form that the hint command reads") {
-    for (const fs::path& file : list_folder(real_build_folder() / "recipes")) {
+    for (const fs::path& file : list_folder(real_catalog().build / "recipes")) {
         const fs::path task = load_recipe(file).student_folder() / "README.md";
         CAPTURE(task);
         CHECK(read_file(task).find("<details><summary>Hint 1</summary>") != std::string::npos);

@@ -1,3 +1,8 @@
+if(NOT TARGET course_digest)
+    course_add_skipped_test(course-grade-class "needs OpenSSL: run tools/setup/install sandbox")
+    return()
+endif()
+
 # slurm.sh and every-model.sh are run by hand: see docs/grading.md.
 course_add_test(course-grade-class
     SOURCES classroom.cpp hand_ins_test.cpp resume_test.cpp sandbox_test.cpp
@@ -5,7 +10,6 @@ course_add_test(course-grade-class
     DEPENDS course course-grade exercise-roofline
     LABELS course)
 target_include_directories(course-grade-class PRIVATE ../course)
-set_target_properties(course-grade-class PROPERTIES UNITY_BUILD ON)
 
 find_package(LibArchive QUIET)
 if(LibArchive_FOUND)

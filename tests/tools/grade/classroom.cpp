@@ -31,14 +31,15 @@ void require_sandbox() {
 
 Classroom::Classroom(const std::vector<std::string>& exercises) : checkout_(exercises) {
     for (const char* program : {"bin/course-grade", "bin/course-grade-job"}) {
-        fs::copy(real_build_folder() / program, checkout_.root() / "build" / program);
+        fs::copy(real_catalog().build / program, checkout_.root() / "build" / program);
     }
     // The header comes from this checkout, where the instructor's own answer lies beside it.
     const fs::path real =
-        load_recipe(real_build_folder() / "recipes/roofline.json").student_folder();
+        load_recipe(real_catalog().build / "recipes/roofline.json").student_folder();
     const fs::path here = checkout_.recipe("roofline").student_folder();
     fs::copy(real / "roofline.hpp", here, fs::copy_options::skip_existing);
-    change_file(checkout_.recipe_file("roofline"), "-I" + real.string(), "-I" + here.string());
+    const fs::path recipe = checkout_.recipe_file("roofline");
+    write_file(recipe, replace_all(read_file(recipe), real.string(), here.string()));
     fs::create_directory(hand_ins());
 }
 

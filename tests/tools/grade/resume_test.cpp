@@ -82,7 +82,8 @@ TEST_CASE("a changed test regrades, and a failure of the machine's is not the st
     });
     const fs::path copy = room.checkout().root() / "build/test.cpp.o";
     fs::copy(test, copy);
-    change_file(room.checkout().recipe_file("roofline"), test, copy.string());
+    const fs::path file = room.checkout().recipe_file("roofline");
+    write_file(file, replace_all(read_file(file), test, copy.string()));
     room.graded();
     CHECK(room.status("ada") == "passed");
 

@@ -131,7 +131,7 @@ TEST_CASE("an answer sees its header, and nothing private", "[.sandbox]") {
     std::string script = fmt::format(
         "(: <>/dev/tcp/127.0.0.1/{}) 2>/dev/null && echo SAW the network\n"
         "[ -z \"$INSTRUCTORS_TOKEN\" ] || echo SAW the environment\n"
-        "cat /proc/1/environ >/dev/null 2>&1 && echo SAW the warden\n"
+        "cat /proc/1/environ >/dev/null 2>&1 && echo SAW the limiter\n"
         "(: >/proc/1/fd/1) 2>/dev/null && echo SAW the result\n"
         "[ -w /answer/roofline.cpp -o -w /usr ] && echo SAW a place to write\n"
         "[ -r '{}' -a -r '{}' ] && echo found what is public\n",

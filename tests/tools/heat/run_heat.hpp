@@ -7,13 +7,20 @@
 #include <string>
 #include <vector>
 
-#include "system/process.hpp"
+#include "workspace/workspace.hpp"
+
+inline const course::Catalog& real_catalog() {
+    static const course::Workspace workspace;
+    return workspace.catalog();
+}
+
+inline std::string heat_program() { return real_catalog().build / "bin/heat"; }
 
 // `words` is split at spaces, and `more` is not. With `ranks`, it runs under mpirun.
 inline course::Exit run_heat(const std::string& words, const std::vector<std::string>& more = {},
                              int ranks = 0) {
-    course::Command command{{HEAT}, {"OMP_WAIT_POLICY=passive"}};
-    if (ranks > 0) command.arguments = {MPIRUN, "-n", std::to_string(ranks), HEAT};
+    course::Command command{{heat_program()}, {"OMP_WAIT_POLICY=passive"}};
+    if (ranks > 0) command.arguments = {MPIRUN, "-n", std::to_string(ranks), heat_program()};
     std::istringstream stream(words);
     for (std::string word; stream >> word;) command.arguments.push_back(word);
     command.arguments.insert(command.arguments.end(), more.begin(), more.end());

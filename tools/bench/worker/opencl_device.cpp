@@ -11,6 +11,7 @@
 #include "device.hpp"
 #include "protocol.hpp"
 #include "system/files.hpp"
+#include "system/opencl_devices.hpp"
 #include "system/text.hpp"
 
 namespace bench {
@@ -42,23 +43,6 @@ std::string text_of(Get function, Arguments... arguments) {
     return text.data();
 }
 
-// A GPU if there is one. Never Oclgrind, which says that it is one, but is a simulator.
-std::pair<cl_device_id, bool> find_device() {
-    std::array<cl_platform_id, 16> platforms{};
-    cl_uint count = 0;
-    clGetPlatformIDs(platforms.size(), platforms.data(), &count);  // With no driver, this fails.
-    for (const cl_device_type type : {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU}) {
-        for (std::size_t i = 0; i < std::min<std::size_t>(count, platforms.size()); ++i) {
-            cl_device_id device = nullptr;
-            if (text_of(clGetPlatformInfo, platforms[i], CL_PLATFORM_NAME) != "Oclgrind" &&
-                clGetDeviceIDs(platforms[i], type, 1, &device, nullptr) == CL_SUCCESS) {
-                return {device, type == CL_DEVICE_TYPE_CPU};
-            }
-        }
-    }
-    throw Unavailable("no OpenCL driver offers a real device: run tools/setup/install opencl");
-}
-
 // How a ladder's kernel is called: with the buffers, then n so many times, then any local memory.
 struct Launch {
     const char* kernel;
@@ -78,7 +62,13 @@ Launch launch_for(const std::string& ladder) {
 class OpenClDevice : public Device {
 public:
     OpenClDevice() {
-        std::tie(device_, is_cpu_) = find_device();
+        const std::optional<course::OpenClDevice> chosen = course::choose_opencl_device({});
+        if (!chosen) {
+            throw Unavailable(
+                "no OpenCL driver offers a real device: run tools/setup/install opencl");
+        }
+        device_ = static_cast<cl_device_id>(chosen->id);
+        is_cpu_ = chosen->kind != "gpu";
         context_ =
             create(clCreateContext, clReleaseContext, nullptr, 1, &device_, nullptr, nullptr);
         queue_ = create(clCreateCommandQueue, clReleaseCommandQueue, context_.get(), device_,

@@ -17,6 +17,9 @@ namespace course {
 namespace {
 
 constexpr std::size_t fewest_mistakes = 2;
+constexpr const char* fill_in_mark = "FILL IN";  // In what `course new` writes.
+
+bool is_unfilled(const std::string& text) { return text.find(fill_in_mark) != std::string::npos; }
 
 // Messages are matched whatever their line breaks and alignment.
 std::string single_spaced(const std::string& text) {
@@ -101,7 +104,31 @@ private:
         if (list_folder(recipe_.test_folder() / "mistakes").size() < fewest_mistakes) {
             throw std::runtime_error(fmt::format("mistakes/ needs at least {}", fewest_mistakes));
         }
+        check_filled_in();
         report(Outcome::passed, "starter and solution agree outside the gaps");
+    }
+
+    // The student's files are left out: they are not the gate's to read.
+    void check_filled_in() const {
+        std::vector<fs::path> files = headers_in(recipe_.student_folder());
+        files.push_back(recipe_.student_folder() / "README.md");
+        for (const fs::path& folder : {recipe_.solution_folder(), recipe_.test_folder()}) {
+            files.insert(files.end(), fs::recursive_directory_iterator(folder), {});
+        }
+        std::string unfilled;
+        for (const fs::path& file : files) {
+            if (fs::is_regular_file(file) && is_unfilled(read_file(file))) {
+                unfilled += "\n      " + shorten_paths(file);
+            }
+        }
+        const fs::path chapter = recipe_.student_folder().parent_path() / "README.md";
+        for (const std::string& line : split_lines(fs::exists(chapter) ? read_file(chapter) : "")) {
+            if (line.starts_with("| [" + recipe_.name + ']') && is_unfilled(line)) {
+                unfilled += "\n      " + shorten_paths(chapter);
+            }
+        }
+        if (unfilled.empty()) return;
+        throw std::runtime_error(fmt::format("these still say '{}':{}", fill_in_mark, unfilled));
     }
 
     void report_skip(const std::vector<Verdict>& verdicts) {
@@ -111,9 +138,13 @@ private:
         report(Outcome::skipped, skip != verdicts.end() ? skip->message : "not for this device");
     }
 
+    [[nodiscard]] std::vector<Verdict> grade(Answer answer, const std::vector<Run>& runs) const {
+        answer.relocatable = true;  // A mistake is in a new folder each time.
+        return Grader(recipe_, answer).grade(runs);
+    }
+
     void must_pass(const Answer& answer) {
-        Grader grader(recipe_, answer);
-        const std::vector<Verdict> verdicts = grader.grade(runs_);
+        const std::vector<Verdict> verdicts = grade(answer, runs_);
         for (const Verdict& verdict : verdicts) {
             if (verdict.outcome == Outcome::passed) {
                 report(Outcome::passed, "passes on " + verdict.device, verdict.message);
@@ -134,8 +165,7 @@ private:
             if (runs.empty()) throw std::runtime_error("there is no run " + expectation.device);
         }
         if (runs.empty() && !runs_.empty()) return;  // Only the GPU was asked for.
-        Grader grader(recipe_, answer);
-        const std::vector<Verdict> verdicts = grader.grade(runs);
+        const std::vector<Verdict> verdicts = grade(answer, runs);
         const Outcome outcome = overall(verdicts);
         if (outcome == Outcome::skipped) {
             report_skip(verdicts);

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "grading/recipe.hpp"
+#include "workspace/recipe.hpp"
 #include "grading/verdict.hpp"
 
 namespace course {

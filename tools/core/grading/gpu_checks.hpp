@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grading/recipe.hpp"
+#include "workspace/recipe.hpp"
 #include "grading/verdict.hpp"
 #include "system/timings.hpp"
 

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <random>
-#include <stdexcept>
 #include <utility>
 
 #include "grading/test_events.hpp"
@@ -17,32 +15,9 @@
 namespace course {
 namespace {
 
-using Seconds = std::chrono::duration<double>;
-
-constexpr Seconds build_time_limit{300};
 constexpr double gpu_time_factor = 4;  // Sizes are larger there, and the driver has to start.
 constexpr std::size_t compiler_lines = 30;
 constexpr std::size_t test_lines = 60;
-
-void append(Arguments& arguments, const Arguments& more) {
-    arguments.insert(arguments.end(), more.begin(), more.end());
-}
-
-unsigned long number_from_environment(const char* name, unsigned long fallback) {
-    const std::string text = environment_variable(name);
-    if (text.empty()) return fallback;
-    unsigned long number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size()) {
-        throw std::runtime_error(
-            fmt::format("{} is '{}', which is not a whole number", name, text));
-    }
-    return number;
-}
-
-double time_factor() {
-    return static_cast<double>(std::max(1UL, number_from_environment("COURSE_TIME_FACTOR", 1)));
-}
 
 std::string seed() {
     static const unsigned long value =
@@ -50,23 +25,8 @@ std::string seed() {
     return std::to_string(value);
 }
 
-// Headers and OpenCL kernels are part of an answer, but not for this compiler to start from.
-bool is_compiled(const fs::path& file) {
-    const fs::path extension = file.extension();
-    return extension == ".cu" || extension == ".cpp" || extension == ".hip";
-}
-
 std::string device_of(const Run& run) {
     return run.gpu == "NVIDIA" && nvidia_gpu().missing.empty() ? nvidia_gpu().name : run.label;
-}
-
-// Says why a file cannot be given to a compiler. Empty if it can.
-std::string unusable(const fs::path& file, const Recipe& recipe) {
-    if (!fs::is_regular_file(file)) {
-        return fmt::format("{} is missing. A fresh copy is in {}.", file.string(),
-                           recipe.starter_folder().string());
-    }
-    return why_not_text(file);
 }
 
 // What to add to the test's own words when it did not end as a test should.
@@ -120,66 +80,30 @@ std::string obstacle(const Run& run) {
 Grader::Grader(Recipe recipe, Answer answer)
     : recipe_(std::move(recipe)), answer_(std::move(answer)) {}
 
-Arguments Grader::expand(Arguments arguments, const Run& run, const fs::path& work) const {
-    const std::string architecture = (run.needs_gpu() ? nvidia_gpu() : Gpu{}).architecture;
-    for (std::string& argument : arguments) {
-        argument = replace_all(argument, "{arch}", architecture);
-        argument = replace_all(argument, "{program}", (work / "test").string());
-        argument = replace_all(argument, "{scratch}", work.string());
-        argument = replace_all(argument, "{source_dir}", answer_.folder.string());
-    }
-    return arguments;
+BuildRequest Grader::request_for(const Run& run) const {
+    BuildRequest request{.folder = scratch_.path() / run.name,
+                         .author = answer_.author,
+                         .architecture = run.needs_gpu() ? "" : Gpu{}.architecture,
+                         .relocatable = answer_.relocatable,
+                         .supervisor = answer_.supervisor};
+    for (const std::string& file : recipe_.files) request.sources.push_back(answer_.folder / file);
+    return request;
 }
 
-const Grader::Build& Grader::build_once(const Run& run) {
+const Build& Grader::build_once(const Run& run) {
     Arguments key = run.compile;
     append(key, run.link);
     const auto [entry, is_new] = builds_.try_emplace(key);
     Build& build = entry->second;
     if (!is_new) return build;
-    build.folder = scratch_.path() / run.name;
-    fs::create_directory(build.folder);
-
-    const auto step = [&](const Arguments& arguments) {
-        // Compilers' own temporary files go where they are removed even after a kill.
-        const Command command{arguments, {"TMPDIR=" + build.folder.string()}, build.folder};
-        const Seconds limit = build_time_limit * time_factor();
-        const Exit exit = answer_.supervisor != nullptr ? answer_.supervisor->build(command, limit)
-                                                        : run_captured(command, limit);
-        build.log +=
-            exit.timed_out ? "The compiler took too long, and was stopped.\n" : exit.output;
-        return exit.succeeded();
-    };
-
-    Arguments objects;
-    for (const std::string& file : recipe_.files) {
-        const fs::path source = answer_.folder / file;
-        if (const std::string problem = unusable(source, recipe_); !problem.empty()) {
-            build.log = problem;
-            return build;
-        }
-        if (!is_compiled(source) || run.compile.empty()) continue;
-        objects.push_back((build.folder / (file + ".o")).string());
-        Arguments compile = expand(run.compile, run, build.folder);
-        std::replace(compile.begin(), compile.end(), std::string("{source}"), source.string());
-        std::replace(compile.begin(), compile.end(), std::string("{object}"), objects.back());
-        append(compile, run.flags.at(answer_.author));
-        if (!step(compile)) return build;
+    const BuildRequest request = request_for(run);
+    for (const fs::path& source : request.sources) {
+        if (fs::is_regular_file(source)) continue;
+        build.log = fmt::format("{} is missing. A fresh copy is in {}.", source.string(),
+                                recipe_.starter_folder().string());
+        return build;
     }
-
-    if (answer_.supervisor != nullptr && !run.link.empty()) {
-        if (std::string problem = answer_.supervisor->admit(objects, run.link); !problem.empty()) {
-            build.log = std::move(problem);
-            return build;
-        }
-    }
-
-    Arguments link;
-    for (const std::string& argument : expand(run.link, run, build.folder)) {
-        append(link, argument == "{objects}" ? objects : Arguments{argument});
-    }
-    build.succeeded = link.empty() || step(link);
-    return build;
+    return build = build_program(recipe_, run, request);
 }
 
 std::optional<Verdict> Grader::build(const Run& run) {
@@ -198,7 +122,9 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
     const std::string warnings = first_lines(build.log, compiler_lines);
     if (run.link.empty()) return {Outcome::passed, run.label, warnings};
 
-    const fs::path& work = build.folder;
+    BuildRequest request = request_for(run);
+    request.folder = build.program.parent_path();  // An earlier run may have built it.
+    const fs::path& work = request.folder;
     const fs::path output = answer_.output.empty() ? work : answer_.output;
     const fs::path page = output / "report.html";
     fs::create_directories(output);
@@ -208,9 +134,9 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
     }
 
     Command command{.arguments = launch.launcher, .folder = work};
-    append(command.arguments, expand(run.launcher, run, work));
+    append(command.arguments, expand(run.launcher, request));
     append(command.arguments,
-           {(work / "test").string(), "--reporter", "student", "--abort", "--order", "decl"});
+           {build.program, "--reporter", "student", "--abort", "--order", "decl"});
     if (!launch.tag.empty()) command.arguments.push_back(launch.tag);
     command.environment = {"COURSE_SEED=" + seed(),
                            "COURSE_ON_GPU=" + std::string(run.needs_gpu() ? "1" : "0"),
@@ -220,7 +146,7 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
                            "COURSE_OUTPUT_DIR=" + output.string(),
                            "WARPSIM_HTML=" + (work / "exit.html").string(),
                            "WARPSIM_ALLOW="};
-    append(command.environment, expand(run.environment, run, work));
+    append(command.environment, expand(run.environment, request));
     append(command.environment, launch.environment);
 
     const Seconds limit(recipe_.time_limit * time_factor() *
@@ -242,7 +168,7 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
     verdict.seed = seed();
     verdict.milliseconds = events.milliseconds;
     verdict.message =
-        (warnings.empty() ? "" : warnings + '\n') + outer_lines(exit.output, test_lines);
+        (warnings.empty() ? "" : warnings + '\n') + outer_lines(build.with_real_paths(exit.output), test_lines);
     if (exit.succeeded() && events.all_passed()) {
         verdict.outcome = Outcome::passed;
     } else {
@@ -275,7 +201,7 @@ Outcome check_student(const Recipe& recipe, const std::string& device) {
     for (std::size_t index = 1; index < recipe.files.size(); ++index) {
         subject += " and " + recipe.files[index];
     }
-    Grader grader(recipe, {.folder = recipe.student_folder(), .output = recipe.output});
+    Grader grader(recipe, {.folder = recipe.student_folder(), .output = recipe.output_folder()});
     std::vector<Verdict> verdicts = grader.grade(select_runs(recipe, device));
     if (verdicts.empty()) {
         verdicts.push_back(

@@ -6,24 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "grading/recipe.hpp"
+#include "build/builder.hpp"
 #include "grading/verdict.hpp"
-#include "system/process.hpp"
 
 namespace course {
 
 // Starts the compilers and the test for an answer that is not trusted. See tools/grade.
-class Supervisor {
+class Supervisor : public BuildSupervisor {
 public:
-    virtual ~Supervisor() = default;
-
-    virtual Exit build(const Command& command, std::chrono::duration<double> time_limit) = 0;
-
-    // Says why `objects` must not be linked by `link`, or nothing if they may. It can add to them.
-    virtual std::string admit(Arguments& objects, const Arguments& link) = 0;
-
     // Leaves in the file `events` only what the test itself recorded.
-    virtual Exit test(const Command& command, std::chrono::duration<double> time_limit,
+    virtual Exit test(const Command& command, Seconds time_limit,
                       const fs::path& events) = 0;
 };
 
@@ -32,6 +24,7 @@ struct Answer {
     std::string author = "student";  // Chooses among the run's warning flags.
     fs::path output;                 // Where pictures go. Empty: they are thrown away.
     Supervisor* supervisor = nullptr;
+    bool relocatable = false;  // As in BuildRequest.
 };
 
 // Changes to how the test is started.
@@ -61,14 +54,8 @@ public:
     std::vector<Verdict> grade(const std::vector<Run>& runs);
 
 private:
-    struct Build {
-        fs::path folder;
-        bool succeeded = false;
-        std::string log;
-    };
-
+    [[nodiscard]] BuildRequest request_for(const Run& run) const;
     const Build& build_once(const Run& run);
-    [[nodiscard]] Arguments expand(Arguments arguments, const Run& run, const fs::path& work) const;
 
     Recipe recipe_;
     Answer answer_;

@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
-#include <iterator>
+#include <sstream>
 #include <system_error>
 
 #include "system/text.hpp"
@@ -24,8 +24,11 @@ namespace {
 
 std::string read_file(const fs::path& path) {
     std::ifstream file(path, std::ios::binary);
-    if (!file) throw_errno("cannot read", path);
-    return {std::istreambuf_iterator<char>(file), {}};
+    file.peek();  // A folder can be opened, but not read.
+    if (file.fail()) throw_errno("cannot read", path);
+    std::ostringstream content;
+    content << file.rdbuf();
+    return content.str();
 }
 
 std::string why_not_text(const fs::path& path) {
@@ -33,13 +36,14 @@ std::string why_not_text(const fs::path& path) {
     return path.string() + " is not UTF-8 text. If your editor saved it as UTF-16, change that.";
 }
 
-void write_file(const fs::path& path, std::string_view content) {
+void write_file(const fs::path& path, std::string_view content, fs::perms added) {
     fs::create_directories(path.parent_path());
     const fs::path draft = path.string() + ".draft" + std::to_string(getpid());
     std::ofstream file(draft, std::ios::binary);
     file << content;
     file.close();
     if (!file) throw_errno("cannot write", path);
+    if (added != fs::perms::none) fs::permissions(draft, added, fs::perm_options::add);
     fs::rename(draft, path);
 }
 
@@ -48,6 +52,11 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
     std::vector<fs::path> paths(fs::directory_iterator(folder), {});
     std::sort(paths.begin(), paths.end());
     return paths;
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+           folder.end();
 }
 
 std::string shorten_paths(std::string text) {

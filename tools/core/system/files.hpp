@@ -16,10 +16,15 @@ std::string read_file(const fs::path& path);
 std::string why_not_text(const fs::path& path);
 
 // A reader, or the next run after a kill, sees the old content or the new, never a part.
-void write_file(const fs::path& path, std::string_view content);
+// The file gets the usual permissions, and those `added`.
+void write_file(const fs::path& path, std::string_view content,
+                fs::perms added = fs::perms::none);
 
 // In order of name. Empty if there is no such folder.
 std::vector<fs::path> list_folder(const fs::path& folder);
+
+// Whether `path` is `folder` or lies in it, going by their names alone.
+bool is_within(const fs::path& path, const fs::path& folder);
 
 // `text`, with paths under the working directory made relative to it.
 std::string shorten_paths(std::string text);

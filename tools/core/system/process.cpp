@@ -8,13 +8,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <stdexcept>
 #include <system_error>
+#include <thread>
 
 namespace course {
 namespace {
@@ -50,33 +53,6 @@ private:
     std::array<struct sigaction, stop_signals.size()> previous_{};
 };
 
-// Keeps the start and the end of a stream of any length.
-class CappedOutput {
-public:
-    // Reads once from `descriptor`. False at the end of the stream.
-    bool read_from(int descriptor, const Listener& listener) {
-        std::array<char, 16384> buffer{};
-        const ssize_t count = read(descriptor, buffer.data(), buffer.size());
-        if (count <= 0) return count < 0 && errno == EINTR;
-        const std::string_view piece(buffer.data(), static_cast<std::size_t>(count));
-        if (listener) listener(piece);
-        text_ += piece;
-        if (text_.size() > output_limit) {
-            text_.erase(output_limit / 2, text_.size() - output_limit);
-            cut_ = true;
-        }
-        return true;
-    }
-
-    [[nodiscard]] std::string text() const {
-        return cut_ ? std::string(text_).insert(output_limit / 2, "\n[output cut]\n") : text_;
-    }
-
-private:
-    std::string text_;
-    bool cut_ = false;
-};
-
 bool readable(int descriptor, int milliseconds) {
     pollfd entry{descriptor, POLLIN, 0};
     return poll(&entry, 1, milliseconds) > 0;
@@ -104,20 +80,70 @@ Exit collect(pid_t child) {
         if (stop_signal != 0) kill(child, stop_signal);
     }
     if (stop_signal != 0) throw Interrupted(stop_signal);
-    if (WIFSIGNALED(status)) return {.status = 128 + WTERMSIG(status), .signal = WTERMSIG(status)};
-    return {.status = WEXITSTATUS(status)};
-}
-
-pid_t start_child() {
-    std::fflush(nullptr);
-    const pid_t child = fork();
-    if (child < 0)
-        throw std::system_error(errno, std::generic_category(), "cannot start a process");
-    if (child == 0) prctl(PR_SET_PDEATHSIG, SIGKILL);
-    return child;
+    return exit_of(status);
 }
 
 }  // namespace
+
+long CappedOutput::read_from(int descriptor, const Listener& listener) {
+    std::array<char, output_limit> buffer{};
+    const ssize_t count = read(descriptor, buffer.data(), buffer.size());
+    if (count <= 0) return count;
+    const std::string_view piece(buffer.data(), static_cast<std::size_t>(count));
+    if (listener) listener(piece);
+    total_ += piece.size();
+    text_ += piece;
+    if (text_.size() > output_limit) text_.erase(output_limit / 2, text_.size() - output_limit);
+    return count;
+}
+
+std::string CappedOutput::text() const {
+    if (total_ <= output_limit) return text_;
+    return std::string(text_).insert(output_limit / 2, "\n[output cut]\n");
+}
+
+Exit exit_of(int wait_status) {
+    if (!WIFSIGNALED(wait_status)) return {.status = WEXITSTATUS(wait_status)};
+    return {.status = 128 + WTERMSIG(wait_status), .signal = WTERMSIG(wait_status)};
+}
+
+std::array<int, 2> make_pipe() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+    }
+    return ends;
+}
+
+pid_t start_child(const std::function<int()>& body, int death_signal) {
+    std::fflush(nullptr);
+    // Blocked until the child has dropped this process's handler, which would only note the signal.
+    sigset_t terminate;
+    sigset_t before;
+    sigemptyset(&terminate);
+    sigaddset(&terminate, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &terminate, &before);
+    const pid_t child = fork();
+    const int error = errno;
+    if (child == 0) std::signal(SIGTERM, SIG_DFL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    if (child < 0) throw std::system_error(error, std::generic_category(), "cannot start a process");
+    if (child > 0) return child;
+    prctl(PR_SET_PDEATHSIG, death_signal);
+    const int status = body();
+    std::fflush(nullptr);
+    std::_Exit(status);
+}
+
+void hand_over_captured(const Command& command, int output) {
+    setpgid(0, 0);
+    const rlimit no_core_file{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core_file);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    hand_over(command);
+}
 
 void hand_over(const Command& command) {
     for (const std::string& setting : command.environment) {
@@ -137,36 +163,27 @@ void hand_over(const Command& command) {
     std::_Exit(cannot_run_status);
 }
 
-Exit run_captured(const Command& command, std::chrono::duration<double> time_limit,
-                  const Listener& listener) {
+Exit run_captured(const Command& command, Seconds time_limit, const Listener& listener) {
     const DeferStop defer_stop;
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-    }
-    const auto [reader, writer] = ends;
-    const pid_t child = start_child();
-    if (child == 0) {
-        setpgid(0, 0);
-        const rlimit no_core_file{0, 0};
-        setrlimit(RLIMIT_CORE, &no_core_file);
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        dup2(writer, STDOUT_FILENO);
-        dup2(writer, STDERR_FILENO);
-        hand_over(command);
-    }
+    const std::array<int, 2> ends = make_pipe();
+    const int reader = ends[0];
+    const pid_t child = start_child([&]() -> int { hand_over_captured(command, ends[1]); }, SIGKILL);
     setpgid(child, child);  // Here too, since either process may get there first.
-    close(writer);
+    close(ends[1]);
 
     const auto deadline = Clock::now() + time_limit;
     CappedOutput output;
+    const auto read_more = [&] {
+        const long count = output.read_from(reader, listener);
+        return count > 0 || (count < 0 && errno == EINTR);
+    };
     bool stream_open = true;
     bool timed_out = false;
     while (!has_ended(child) && !timed_out && stop_signal == 0) {
         if (!stream_open) {
             usleep(1000);
         } else if (readable(reader, 50)) {
-            stream_open = output.read_from(reader, listener);
+            stream_open = read_more();
         }
         timed_out = Clock::now() > deadline && !has_ended(child);
     }
@@ -174,7 +191,7 @@ Exit run_captured(const Command& command, std::chrono::duration<double> time_lim
     // A process that left the group could go on writing, so the draining has a deadline too.
     const auto drained = Clock::now() + std::chrono::seconds(1);
     while (stream_open && readable(reader, 0) && Clock::now() < drained) {
-        stream_open = output.read_from(reader, listener);
+        stream_open = read_more();
     }
     close(reader);
 
@@ -186,17 +203,34 @@ Exit run_captured(const Command& command, std::chrono::duration<double> time_lim
 
 Exit run_attached(const Command& command, Output output) {
     const DeferStop defer_stop;
-    const pid_t child = start_child();
-    if (child == 0) {
+    const auto become_command = [&]() -> int {
         if (output == Output::to_stderr) dup2(STDERR_FILENO, STDOUT_FILENO);
         hand_over(command);
-    }
-    return collect(child);
+    };
+    return collect(start_child(become_command, SIGKILL));
 }
 
 std::string environment_variable(const char* name, const std::string& fallback) {
     const char* value = std::getenv(name);
     return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+unsigned long number_from_environment(const char* name, unsigned long fallback) {
+    const std::string text = environment_variable(name);
+    if (text.empty()) return fallback;
+    unsigned long number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size()) {
+        throw std::runtime_error(
+            fmt::format("{} is '{}', which is not a whole number", name, text));
+    }
+    return number;
+}
+
+int job_count() {
+    const unsigned long jobs =
+        number_from_environment("CMAKE_BUILD_PARALLEL_LEVEL", std::thread::hardware_concurrency());
+    return static_cast<int>(std::max(1UL, jobs));
 }
 
 }  // namespace course

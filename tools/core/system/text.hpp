@@ -11,6 +11,9 @@ namespace course {
 // Without their line ends, be those LF or CRLF.
 std::vector<std::string> split_lines(std::string_view text);
 
+// The parts of `text` between separators, leaving out empty ones.
+std::vector<std::string> split(std::string_view text, char separator);
+
 std::string trim(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 

@@ -49,7 +49,7 @@ fi
 cmake --build "$build" --target "${targets[@]}"
 
 # An image keeps files' times only roughly, and a run has no minutes to spare for building again.
-jq '.cmake = "true"' "$build/catalog.json" >"$build/catalog.next"
+jq '.build_command = []' "$build/catalog.json" >"$build/catalog.next"
 mv -- "$build/catalog.next" "$build/catalog.json"
 chmod -R go=rX -- "$course"
 chmod go+x -- "$here" "${here%/*}"

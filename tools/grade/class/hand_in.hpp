@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "grading/recipe.hpp"
+#include "workspace/recipe.hpp"
 
 namespace course::grade {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "grading/recipe.hpp"
+#include "workspace/recipe.hpp"
 
 namespace course::grade {
 

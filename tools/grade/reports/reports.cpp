@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "digest.hpp"
 #include "plain_text.hpp"
+#include "system/digest.hpp"
 #include "system/text.hpp"
 
 namespace course::grade {
@@ -129,7 +129,7 @@ std::string feedback(const Student& student) {
 std::string file_stem(const std::string& name) {
     constexpr std::size_t longest = 200;
     if (name.size() <= longest) return name;
-    return valid_utf8(name.substr(0, longest - 40)) + '-' + digest_texts({name}).front();
+    return valid_utf8(name.substr(0, longest - 40)) + '-' + digest(name);
 }
 
 // Of students who are no longer in the class. Files of other kinds are not ours.

@@ -7,7 +7,7 @@
 
 #include "grading/grader.hpp"
 #include "plain_text.hpp"
-#include "sandbox/warden.hpp"
+#include "sandbox/limiter.hpp"
 #include "system/text.hpp"
 
 namespace course::grade {
@@ -24,10 +24,10 @@ bool is_reserved(const std::string& symbol) {
 
 class Guard final : public Supervisor {
 public:
-    explicit Guard(const Plan& plan) : warden_(plan.limits, plan.sandboxed) {}
+    explicit Guard(const Plan& plan) : limiter_(plan.limits, plan.sandboxed) {}
 
     Exit build(const Command& command, Seconds time_limit) override {
-        Exit exit = warden_.run(command, time_limit / patience);
+        Exit exit = limiter_.run(command, time_limit / patience);
         fs::remove(seal_file());
         return exit;
     }
@@ -50,7 +50,7 @@ public:
 
     Exit test(const Command& command, Seconds time_limit, const fs::path& events) override {
         fs::remove(scratch_.path() / "seal.o");
-        Exit exit = warden_.run(command, time_limit);
+        Exit exit = limiter_.run(command, time_limit);
         exit.output = replace_all(exit.output, seal_, "");
         const bool readable =
             fs::is_regular_file(fs::symlink_status(events)) && fs::file_size(events) < events_limit;
@@ -68,7 +68,7 @@ public:
         return exit;
     }
 
-    [[nodiscard]] const std::string& breach() const { return warden_.breach(); }
+    [[nodiscard]] const std::string& breach() const { return limiter_.breach(); }
 
 private:
     static constexpr Seconds tool_time_limit{300};
@@ -116,7 +116,7 @@ private:
         return "";
     }
 
-    Warden warden_;
+    Limiter limiter_;
     ScratchFolder scratch_;
     std::string seal_ = new_secret();
 };

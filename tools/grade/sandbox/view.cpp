@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <sstream>
 
+#include "build/builder.hpp"
 #include "sandbox/bubblewrap.hpp"
-#include "system/process.hpp"
+#include "system/text.hpp"
 
 namespace course::grade {
 namespace {
@@ -16,33 +16,14 @@ bool exists_quietly(const fs::path& path) {
     return fs::exists(path, unreadable);
 }
 
-bool is_shared_library(const fs::path& file) {
-    return file.extension() == ".so" || file.filename().string().find(".so.") != std::string::npos;
-}
-
 fs::path tidy(const fs::path& path) {
     const fs::path normal = path.lexically_normal();
     return normal.has_filename() ? normal : normal.parent_path();
 }
 
-// The paths in an argument such as /a/b.o, -I/a, NAME=/a:/b or -Wl,-rpath,/a.
-std::vector<fs::path> paths_in(const std::string& argument) {
-    const std::size_t start = argument.find('/');
-    if (start == std::string::npos || argument.find('{') < start) return {};
-    std::string rest = argument.substr(start);
-    if (exists_quietly(rest)) return {tidy(rest)};
-    std::replace(rest.begin(), rest.end(), ',', ':');
-    std::vector<fs::path> paths;
-    std::istringstream list(rest);
-    for (std::string item; std::getline(list, item, ':');) {
-        if (item.starts_with('/') && exists_quietly(item)) paths.push_back(tidy(item));
-    }
-    return paths;
-}
-
 class ViewBuilder {
 public:
-    explicit ViewBuilder(const Course& course) : course_(course) {
+    explicit ViewBuilder(const Catalog& course) : course_(course) {
         for (const fs::path& path : system_paths()) shown_[path] = true;
         show(course.root / ".toolchains");
         for (const Recipe& exercise : course.exercises) {
@@ -60,53 +41,21 @@ public:
         if (exists_quietly(path) && fs::is_directory(path)) shown_[fs::canonical(path)] = false;
     }
 
-    void add_arguments(const Arguments& arguments) {
-        std::string previous;
-        for (const std::string& argument : arguments) {
-            const bool searched = argument.starts_with("-I") || argument.starts_with("-i") ||
-                                  previous == "-I" || previous == "-isystem";
-            for (const fs::path& path : paths_in(argument)) {
-                if (!is_ours(path)) {
-                    add_toolchain(path);
-                    add_toolchain(fs::canonical(path));
-                } else if (!fs::is_directory(path)) {
-                    add_file(path);
-                } else if (searched) {
-                    add_headers(path);
+    void add_inputs(const Arguments& inputs) {
+        for (const std::string& input : inputs) {
+            const fs::path path = tidy(input);
+            if (!path.is_absolute() || !exists_quietly(path)) continue;
+            if (!course_.owns(path)) {
+                add_toolchain(path);
+                add_toolchain(fs::canonical(path));
+            } else if (!fs::is_directory(path)) {
+                add_file(path);
+            } else {
+                // The instructor's own answers, and an editor's copies of them, lie beside these.
+                for (const fs::path& header : headers_in(path)) {
+                    if (!answer_names_.contains(header.filename())) add_file(header);
                 }
             }
-            previous = argument;
-        }
-    }
-
-    // Headers only: the instructor's own answers, and an editor's copies of them, lie beside them.
-    void add_headers(const fs::path& folder) {
-        static const std::set<fs::path> extensions = {".h", ".hpp", ".cuh", ".inl"};
-        static const std::set<fs::path> closed = {"solutions", "mistakes", "alternatives"};
-        for (const fs::path& path : list_folder(folder)) {
-            const std::string name = path.filename().string();
-            if (name.starts_with('.') || closed.contains(name) || answer_names_.contains(name)) {
-                continue;
-            }
-            if (fs::is_directory(path)) {
-                add_headers(path);
-            } else if (extensions.contains(path.extension())) {
-                add_file(path);
-            }
-        }
-    }
-
-    void add_file(const fs::path& file) {
-        if (!exists_quietly(file)) return;
-        show(file);
-        files_.insert(file);
-        show(file.string() + ".gch");
-        if (!is_shared_library(file)) return;
-        // Its other names, and the plug-ins that it loads.
-        for (const fs::path& sibling : list_folder(file.parent_path())) {
-            if (!is_shared_library(sibling) || !exists_quietly(sibling)) continue;
-            show(sibling);
-            files_.insert(sibling);
         }
     }
 
@@ -139,9 +88,17 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_ours(const fs::path& path) const {
-        return (is_within(path, course_.root) || is_within(path, course_.build)) &&
-               !is_within(path, course_.root / ".toolchains");
+    void add_file(const fs::path& file) {
+        show(file);
+        files_.insert(file);
+        show(file.string() + ".gch");
+        if (!is_shared_library(file)) return;
+        // Its other names, and the plug-ins that it loads.
+        for (const fs::path& sibling : list_folder(file.parent_path())) {
+            if (!is_shared_library(sibling) || !exists_quietly(sibling)) continue;
+            show(sibling);
+            files_.insert(sibling);
+        }
     }
 
     [[nodiscard]] bool is_shown(fs::path path) const {
@@ -162,7 +119,7 @@ private:
         show(installed && !personal ? prefix : path);
     }
 
-    const Course& course_;
+    const Catalog& course_;
     std::set<std::string> answer_names_;
     std::map<fs::path, bool> shown_;  // A folder comes before what is in it.
     std::set<fs::path> files_;
@@ -170,22 +127,15 @@ private:
 
 }  // namespace
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-           folder.end();
-}
-
-View view_for(const Course& course, const Recipe& recipe, const std::vector<fs::path>& exposed,
+View view_for(const Catalog& course, const Recipe& recipe, const std::vector<fs::path>& exposed,
               const std::vector<fs::path>& hidden) {
     ViewBuilder builder(course);
-    builder.add_file(course.job_program());
-    builder.add_file(course.recipe_file(recipe.name));
-    builder.add_headers(recipe.student_folder().parent_path());
-    builder.add_arguments(course.nvcc);
-    builder.add_arguments({environment_variable("LD_LIBRARY_PATH")});
+    builder.add_inputs({job_program(course), course.recipe_file(recipe.name),
+                        recipe.student_folder().parent_path()});
+    builder.add_inputs(split(environment_variable("LD_LIBRARY_PATH"), ':'));
     for (const Run& run : recipe.runs) {
-        for (const Arguments& arguments : {run.compile, run.link, run.launcher, run.environment}) {
-            builder.add_arguments(arguments);
+        for (const Arguments& inputs : {run.compile_inputs, run.link_inputs, run.run_inputs}) {
+            builder.add_inputs(inputs);
         }
     }
     for (const fs::path& path : exposed) builder.show(tidy(fs::absolute(path)));

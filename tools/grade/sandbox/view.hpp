@@ -1,5 +1,5 @@
 // What an answer may see of the machine. Nothing is visible unless it is listed: the system, the
-// toolchains, and of the course only headers and the files that the exercise's recipe names.
+// toolchains, and of the course only headers and the files that the exercise's recipe declares.
 #pragma once
 
 #include <vector>
@@ -14,10 +14,7 @@ struct View {
 };
 
 // `exposed` are shown as well. `hidden` stay out of sight even inside a folder that is shown.
-View view_for(const Course& course, const Recipe& recipe, const std::vector<fs::path>& exposed,
+View view_for(const Catalog& course, const Recipe& recipe, const std::vector<fs::path>& exposed,
               const std::vector<fs::path>& hidden);
-
-// Whether `path` is `folder` or lies in it, going by their names alone.
-bool is_within(const fs::path& path, const fs::path& folder);
 
 }  // namespace course::grade

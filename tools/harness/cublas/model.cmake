@@ -5,11 +5,12 @@ if(NOT missing AND NOT TARGET CUDA::cublas)
 endif()
 list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE includes)
 
-add_model(cublas EXTENSIONS .cpp GROUP cuda TEST_LIBRARIES course::cuda CUDA::cublas
+add_model(cublas EXTENSIONS .cpp TEMPLATES cuda cublas
+    GROUP cuda TEST_LIBRARIES course::cuda CUDA::cublas
     MISSING "${missing}")
 add_model_run(cublas gpu
     LABEL "the GPU"
     GPU NVIDIA
-    COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${includes} -c {source} -o {object}
+    COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${includes} ${COURSE_COMPILE}
     WARNINGS gcc
     LIBRARIES course::cuda_gpu)

@@ -5,10 +5,12 @@ if(NOT missing AND NOT COURSE_CUDA_DEVICE_RUNTIME)
     set(missing "needs an NVIDIA GPU and libcudadevrt, which is part of the full CUDA Toolkit")
 endif()
 
-add_model(cuda-rdc EXTENSIONS .cu GROUP cuda TEST_LIBRARIES course::cuda MISSING "${missing}")
+add_model(cuda-rdc EXTENSIONS .cu TEMPLATES cuda
+    GROUP cuda TEST_LIBRARIES course::cuda MISSING "${missing}")
 add_model_run(cuda-rdc gpu
     LABEL "the GPU"
     GPU NVIDIA
-    COMPILE bash "${CMAKE_CURRENT_LIST_DIR}/compile-rdc.sh" {source} {object} ${COURSE_NVCC}
+    COMPILE bash "${CMAKE_CURRENT_LIST_DIR}/compile-rdc.sh" {source} {object} {depfile}
+            ${COURSE_NVCC}
     WARNINGS nvcc
     LIBRARIES course::cuda_gpu "${COURSE_CUDA_DEVICE_RUNTIME}")

@@ -2,6 +2,7 @@
 add_library(course_cuda STATIC src/cuda.cpp src/goals.cpp)
 add_library(course::cuda ALIAS course_cuda)
 course_use_catch(course_cuda)
+course_unity_build(course_cuda)
 target_include_directories(course_cuda SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_include_directories(course_cuda PUBLIC include "${PROJECT_SOURCE_DIR}/tools/warpsim/include")
 

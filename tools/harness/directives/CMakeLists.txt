@@ -2,6 +2,7 @@
 add_library(course_directives STATIC src/goals.cpp src/openacc_loops.cpp src/run.cpp)
 add_library(course::directives ALIAS course_directives)
 course_use_catch(course_directives)
+course_unity_build(course_directives)
 target_include_directories(course_directives PUBLIC
                            include "${PROJECT_SOURCE_DIR}/tools/offload-device/include")
 

@@ -30,12 +30,14 @@ block(PROPAGATE COURSE_OFFLOAD_MISSING)
 endblock()
 
 function(course_add_directive_model model flag)
-    add_model(${model} EXTENSIONS .cpp GROUP directives TEST_LIBRARIES course::directives
+    add_model(${model} EXTENSIONS .cpp TEMPLATES directives ${model}
+        GROUP directives TEST_LIBRARIES course::directives
         MISSING "${COURSE_DIRECTIVES_MISSING}")
     add_model_run(${model} sim
         LABEL "the grading device (the CPU, with a memory of its own)"
         COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${flag} ${COURSE_OBSERVED_FLAGS} ${ARGN}
-                -c {source} -o {object}
+                ${COURSE_COMPILE}
+        OUTPUTS answer.oaccloops
         WARNINGS gcc
         LIBRARIES course::directives_sim
         ENVIRONMENT OMP_TARGET_OFFLOAD=default OMP_DEFAULT_DEVICE=0 ACC_DEVICE_NUM=0)
@@ -44,7 +46,7 @@ function(course_add_directive_model model flag)
         GPU NVIDIA
         MISSING "${COURSE_OFFLOAD_MISSING}"
         COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${flag} ${COURSE_OFFLOAD_FLAGS}
-                -c {source} -o {object}
+                ${COURSE_COMPILE}
         WARNINGS gcc
         LINK "${CMAKE_CXX_COMPILER}" ${flag} ${COURSE_OFFLOAD_FLAGS} -no-pie
         LIBRARIES course::directives_gpu

@@ -6,9 +6,11 @@ if(NOT COURSE_HIPCC)
     set(no_hipcc "needs hipcc: run tools/setup/install hip")
 endif()
 set(mapping "${PROJECT_SOURCE_DIR}/tools/harness/hip")
-set(arguments -c "${mapping}/answer.cu" -o {object} -include {source} "-I${mapping}")
+set(arguments -c "${mapping}/answer.cu" -o {object} -MD -MF {depfile}
+              -include {source} "-I${mapping}")
 
-add_model(hip EXTENSIONS .hip GROUP hip TEST_LIBRARIES course::cuda
+add_model(hip EXTENSIONS .hip TEMPLATES cuda hip
+    GROUP hip TEST_LIBRARIES course::cuda
     MISSING "${COURSE_CUDA_MISSING}")
 add_model_run(hip sim
     LABEL "warpsim (HIP mapped onto CUDA)"
@@ -19,8 +21,8 @@ add_model_run(hip hipcc
     LABEL "hipcc (compiled for gfx90a and gfx1030, not run)"
     MISSING "${no_hipcc}"
     COMPILE_ONLY
-    COMPILE "${CMAKE_COMMAND}" -E env HIP_PLATFORM=amd "${COURSE_HIPCC}" -std=c++17
-            --offload-arch=gfx90a --offload-arch=gfx1030 -c {source} -o {object})
+    COMPILE env HIP_PLATFORM=amd "${COURSE_HIPCC}" -std=c++17
+            --offload-arch=gfx90a --offload-arch=gfx1030 ${COURSE_COMPILE})
 add_model_run(hip gpu
     LABEL "the GPU (HIP mapped onto CUDA)"
     GPU NVIDIA

@@ -20,6 +20,6 @@ add_model(kokkos EXTENSIONS .cpp GROUP portability TEST_LIBRARIES course_kokkos
     MISSING "${missing}")
 add_model_run(kokkos cpu
     LABEL "the CPU, with Kokkos"
-    COMPILE ${compile} -c {source} -o {object}
+    COMPILE ${compile} ${COURSE_COMPILE}
     WARNINGS gcc
     DEPENDS course_kokkos_pch)

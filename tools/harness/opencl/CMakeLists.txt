@@ -7,7 +7,8 @@ course_use_catch(course_opencl)
 target_include_directories(course_opencl PUBLIC include)
 target_include_directories(course_opencl SYSTEM PUBLIC "${COURSE_OPENCL_INCLUDE_DIR}")
 target_compile_definitions(course_opencl PUBLIC ${COURSE_OPENCL_DEFINITIONS})
-target_link_libraries(course_opencl PUBLIC course::support "${COURSE_OPENCL_LIBRARY}" ${CMAKE_DL_LIBS})
+target_link_libraries(course_opencl PUBLIC course::support "${COURSE_OPENCL_LIBRARY}" ${CMAKE_DL_LIBS}
+                      PRIVATE course::system)
 
 # The linker sends these calls to the __wrap_ functions in src/.
 foreach(call IN ITEMS clEnqueueNDRangeKernel clEnqueueReadBuffer clEnqueueWriteBuffer

@@ -18,16 +18,16 @@ endif()
 set(COURSE_OPENCL_DEFINITIONS CL_TARGET_OPENCL_VERSION=120
     CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_ENABLE_EXCEPTIONS
     CL_HPP_CL_1_2_DEFAULT_BUILD)
-list(TRANSFORM COURSE_OPENCL_DEFINITIONS PREPEND -D OUTPUT_VARIABLE compile)
-list(PREPEND compile "${CMAKE_CXX_COMPILER}" -std=c++20)
+list(TRANSFORM COURSE_OPENCL_DEFINITIONS PREPEND -D OUTPUT_VARIABLE COURSE_OPENCL_OPTIONS)
+if(NOT COURSE_OPENCL_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+    list(APPEND COURSE_OPENCL_OPTIONS "-isystem${COURSE_OPENCL_INCLUDE_DIR}")
+endif()
+set(compile "${CMAKE_CXX_COMPILER}" -std=c++20 ${COURSE_OPENCL_OPTIONS})
 if(NOT COURSE_OPENCL_MISSING)
     add_subdirectory(tools/harness/opencl)
-    if(NOT COURSE_OPENCL_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
-        list(APPEND compile -isystem "${COURSE_OPENCL_INCLUDE_DIR}")
-    endif()
     course_precompile(course_opencl_pch compile "${COURSE_OPENCL_INCLUDE_DIR}" CL/opencl.hpp)
 endif()
-list(APPEND compile -c {source} -o {object})
+list(APPEND compile ${COURSE_COMPILE})
 
 # By default PoCL compiles a kernel again for each work-group size.
 set(environment POCL_WORK_GROUP_SPECIALIZATION=0)
@@ -36,7 +36,8 @@ if(COURSE_SANITIZE)
     list(APPEND environment ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0)
 endif()
 
-add_model(opencl EXTENSIONS .cpp .cl GROUP opencl TEST_LIBRARIES course::opencl
+add_model(opencl EXTENSIONS .cpp .cl TEMPLATES opencl
+    GROUP opencl TEST_LIBRARIES course::opencl
     MISSING "${COURSE_OPENCL_MISSING}")
 # Unoptimised, a kernel keeps its lines and its bugs, and Oclgrind 21.10 does not crash on vloadn.
 add_model_run(opencl oclgrind

@@ -8,6 +8,6 @@ endif()
 add_model(stdpar EXTENSIONS .cpp GROUP portability TEST_LIBRARIES TBB::tbb MISSING "${missing}")
 add_model_run(stdpar cpu
     LABEL "the CPU, with TBB"
-    COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 -c {source} -o {object}
+    COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${COURSE_COMPILE}
             "-idirafter$<TARGET_PROPERTY:TBB::tbb,INTERFACE_INCLUDE_DIRECTORIES>"
     WARNINGS gcc)

@@ -9,6 +9,6 @@ cmake_path(GET COURSE_ICPX PARENT_PATH bin)
 add_model(sycl EXTENSIONS .cpp MISSING "${missing}")
 add_model_run(sycl cpu
     LABEL "SYCL's default device"
-    COMPILE "${COURSE_ICPX}" -fsycl -std=c++20 -fp-model=precise -c {source} -o {object}
+    COMPILE "${COURSE_ICPX}" -fsycl -std=c++20 -fp-model=precise ${COURSE_COMPILE}
     WARNINGS gcc
     LINK "${COURSE_ICPX}" -fsycl -Xlinker -rpath -Xlinker "${bin}/../lib")

@@ -1,16 +1,14 @@
 // The back end of heat-opencl, on the first GPU with double precision, or else on a CPU.
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 #include <vector>
 
 #include "backend.hpp"
 #include "heat-opencl/heat-opencl.hpp"
 #include "memory.hpp"
-#include "system/files.hpp"
+#include "system/opencl_devices.hpp"
 #include "system/process.hpp"
 
 namespace heat {
@@ -33,52 +31,21 @@ auto checked(Work work) {
     }
 }
 
-std::vector<cl::Device> list_devices(bool want_gpu) {
-    // Containers often have NVIDIA's driver without the file that tells the loader about it.
-    const course::ScratchFolder vendors;
-    const char* const nvidia = "libnvidia-opencl.so.1";
-    if (want_gpu && !course::fs::exists("/etc/OpenCL/vendors/nvidia.icd") &&
-        dlopen(nvidia, RTLD_LAZY) != nullptr) {
-        course::write_file(vendors.path() / "nvidia.icd", nvidia);
-        setenv("OCL_ICD_VENDORS", (vendors.path() / "").c_str(), 0);
-    }
-
-    std::vector<cl::Device> all;
-    cl_uint count = 0;
-    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return all;
-    std::vector<cl::Platform> platforms;
-    cl::Platform::get(&platforms);
-    for (const cl::Platform& platform : platforms) {
-        std::vector<cl::Device> devices;
-        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-        all.insert(all.end(), devices.begin(), devices.end());
-    }
-    return all;
-}
-
 bool is_gpu(const cl::Device& device) {
     return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
 }
 
 cl::Device choose_device(std::string_view kind) {
     const std::string wanted = course::environment_variable("COURSE_OPENCL_DEVICE");
-    std::vector<cl::Device> devices = list_devices(kind != "cpu");
-    std::erase_if(devices, [&](const cl::Device& device) {
-        const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
-        const std::string name =
-            platform.getInfo<CL_PLATFORM_NAME>() + ": " + device.getInfo<CL_DEVICE_NAME>();
-        return device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0 || name.starts_with("Oclgrind") ||
-               name.find(wanted) == std::string::npos ||
-               (!kind.empty() && is_gpu(device) != (kind == "gpu"));
-    });
-    if (devices.empty()) {
+    const std::optional<course::OpenClDevice> device = course::choose_opencl_device(
+        {.kind = std::string(kind), .name = wanted, .needs_doubles = true});
+    if (!device) {
         throw Refusal(fmt::format(
             "opencl cannot run here: it finds no {} with double precision{}",
             kind.empty() ? "device" : kind,
             wanted.empty() ? "" : " whose name holds COURSE_OPENCL_DEVICE, '" + wanted + "'"));
     }
-    const auto gpu = std::ranges::find_if(devices, is_gpu);
-    return gpu != devices.end() ? *gpu : devices.front();
+    return cl::Device(static_cast<cl_device_id>(device->id));
 }
 
 class OpenClSolver : public Solver {

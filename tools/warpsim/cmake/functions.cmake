@@ -30,8 +30,15 @@ function(warpsim_add_executable name)
         cmake_path(GET source FILENAME file)
         math(EXPR count "${count} + 1")  # Two folders may hold files of one name.
         set(object "${folder}/${count}.o")
+        set(launcher "")
+        if(WARPSIM_CACHE_LAUNCHER)
+            list(TRANSFORM WARPSIM_NVCC_TOOLS PREPEND "--tool;" OUTPUT_VARIABLE tools)
+            list(TRANSFORM WARPSIM_NVCC_FILES PREPEND "--input;" OUTPUT_VARIABLE files)
+            set(launcher "${WARPSIM_CACHE_LAUNCHER}" ${tools} ${files} --input "${WARPSIM_NVCC}"
+                         --input "${source}" --output "${object}" --depfile "${object}.d" --)
+        endif()
         add_custom_command(OUTPUT "${object}"
-            COMMAND "${WARPSIM_NVCC}" -c "${source}" -o "${object}" ${arg_NVCC_OPTIONS}
+            COMMAND ${launcher} "${WARPSIM_NVCC}" -c "${source}" -o "${object}" ${arg_NVCC_OPTIONS}
                     -MD -MF "${object}.d" -MT "${name}.warpsim/${count}.o"
                     "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>"
                     "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
@@ -61,8 +68,15 @@ function(warpsim_write_compiler path template)
     set(WARPSIM_NVCC "${path}" CACHE INTERNAL "Compiles CUDA for warpsim")
     file(READ "${template}" script)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${template}")
+    # What the script's output depends on, for a cache: its compilers, and the library's exports.
+    set(WARPSIM_NVCC_TOOLS "${CUDAToolkit_NVCC_EXECUTABLE}" "${CMAKE_CXX_COMPILER}" CACHE INTERNAL "")
+    set(WARPSIM_NVCC_FILES "$<TARGET_FILE_DIR:warpsim::warpsim>/libwarpsim.exports" CACHE INTERNAL "")
+    # A relative path makes the script the same in every build folder.
     set(library "$<TARGET_FILE:warpsim::warpsim>")
-    foreach(name CUDAToolkit_NVCC_EXECUTABLE CMAKE_CXX_COMPILER CMAKE_NM library)
+    if(TARGET warpsim)
+        set(library "$<PATH:RELATIVE_PATH,${library},${CMAKE_CURRENT_BINARY_DIR}>")
+    endif()
+    foreach(name CUDAToolkit_NVCC_EXECUTABLE CMAKE_CXX_COMPILER CMAKE_READELF library)
         string(REPLACE "'" "'\\''" quoted "${${name}}")
         string(REPLACE "@${name}@" "${quoted}" script "${script}")
     endforeach()

@@ -8,6 +8,7 @@ function(warpsim_install)
     set_target_properties(warpsim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS warpsim warpsim_headers EXPORT warpsim-targets
             LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+    install(FILES "$<TARGET_FILE_DIR:warpsim>/libwarpsim.exports" DESTINATION lib)
     install(DIRECTORY "${source}/include/" DESTINATION include)
     install(EXPORT warpsim-targets NAMESPACE warpsim:: DESTINATION ${package})
 
@@ -26,7 +27,7 @@ function(warpsim_install)
 prefix=$(dirname -- "$(dirname -- "$(readlink -f -- "$0")")")
 nvcc=$("$prefix/libexec/warpsim/find-nvcc")
 cxx=$(command -v '@cxx@' || echo g++)
-nm=nm
+readelf=readelf
 library=$prefix/lib/libwarpsim.so
 ]] paths @ONLY)
     string(REGEX MATCH "nvcc='@.*@library@'\n" placeholders "${script}")

@@ -2,7 +2,7 @@
 //
 // Resource limits cannot do this: RLIMIT_NPROC does not bind root, RLIMIT_AS breaks CUDA and
 // warpsim, and both count one process or one user where we mean one answer. Control groups are
-// seldom given to users. So the warden watches /proc, and traces forks, so that none runs
+// seldom given to users. So the limiter watches /proc, and traces forks, so that none runs
 // uncounted.
 #pragma once
 
@@ -14,17 +14,15 @@
 
 namespace course::grade {
 
-using Seconds = std::chrono::duration<double>;
-
 // A program that has had less CPU time than its limit may be waiting for a busy machine, so it is
 // given this many times as long.
 inline constexpr int patience = 3;
 
-class Warden {
+class Limiter {
 public:
     // Make it before any thread. With `own_folders`, /tmp and /dev are this answer's alone, and
     // what is in them counts as memory.
-    Warden(Limits limits, bool own_folders);
+    Limiter(Limits limits, bool own_folders);
 
     // Nothing that the program started outlives the call.
     Exit run(const Command& command, Seconds time_limit);

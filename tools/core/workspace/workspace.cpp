@@ -1,13 +1,11 @@
-#include "workspace.hpp"
+#include "workspace/workspace.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
-#include <thread>
 
 #include "system/process.hpp"
 #include "system/text.hpp"
@@ -52,10 +50,12 @@ fs::file_time_type modified(const fs::path& path) {
     return fs::last_write_time(path, absent);
 }
 
-bool is_named(const Recipe& exercise, const std::string& name) {
-    const std::string number = exercise.chapter.substr(0, exercise.chapter.find('-'));
-    return name == exercise.name || name == exercise.chapter || name == number ||
-           '0' + name == number;
+fs::path own_build_folder() {
+    const fs::path program = fs::canonical("/proc/self/exe");
+    for (fs::path folder = program; folder.has_relative_path(); folder = folder.parent_path()) {
+        if (fs::exists(folder / "catalog.json")) return folder;
+    }
+    throw std::runtime_error(program.string() + " is not in a build folder of the course");
 }
 
 bool is_at(const Recipe& exercise, const fs::path& path) {
@@ -69,20 +69,14 @@ bool is_at(const Recipe& exercise, const fs::path& path) {
 
 }  // namespace
 
-Workspace::Workspace(fs::path build_folder) : build_folder_(std::move(build_folder)) { load(); }
-
-void Workspace::load() {
-    const auto entry = nlohmann::json::parse(read_file(build_folder_ / "catalog.json"));
-    catalog_ = {.root = entry.at("root").get<std::string>(),
-                .cmake = entry.at("cmake"),
-                .ctest = entry.at("ctest"),
-                .cuda_missing = entry.at("cuda_missing"),
-                .nvcc = entry.at("nvcc"),
-                .warpsim_nvcc = entry.at("warpsim_nvcc")};
-    for (const std::string name : entry.at("exercises")) {
-        catalog_.exercises.push_back(load_recipe(build_folder_ / "recipes" / (name + ".json")));
-    }
+bool is_chapter_named(const std::string& chapter, const std::string& name) {
+    const std::string number = chapter.substr(0, chapter.find('-'));
+    return name == chapter || name == number || '0' + name == number;
 }
+
+Workspace::Workspace() : Workspace(own_build_folder()) {}
+
+Workspace::Workspace(const fs::path& build_folder) : catalog_(load_catalog(build_folder)) {}
 
 std::vector<Recipe> Workspace::find(const std::vector<std::string>& names) const {
     std::vector<Recipe> found;
@@ -93,7 +87,10 @@ std::vector<Recipe> Workspace::find(const std::vector<std::string>& names) const
     for (const std::string& name : names) {
         const std::size_t before = found.size();
         for (const Recipe& exercise : catalog_.exercises) {
-            if (is_named(exercise, name) || is_at(exercise, name)) found.push_back(exercise);
+            if (name == exercise.name || is_chapter_named(exercise.chapter, name) ||
+                is_at(exercise, name)) {
+                found.push_back(exercise);
+            }
         }
         if (found.size() > before) continue;
         const std::string guess = nearest(name, known);
@@ -104,10 +101,10 @@ std::vector<Recipe> Workspace::find(const std::vector<std::string>& names) const
     return found;
 }
 
-void Workspace::run_cmake(const Arguments& arguments) {
-    Command command{{catalog_.cmake}};
-    command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-    const FileLock lock(build_folder_ / ".lock");
+void Workspace::build(const std::vector<std::string>& targets, int jobs) {
+    if (catalog_.build_command.empty()) return;
+    Command command{catalog_.build_command, {fmt::format("CMAKE_BUILD_PARALLEL_LEVEL={}", jobs)}};
+    for (const std::string& target : targets) append(command.arguments, {"--target", target});
     const Exit exit = [&] {
         BuildProgress progress;
         return run_captured(command, std::chrono::hours(24),
@@ -119,18 +116,9 @@ void Workspace::run_cmake(const Arguments& arguments) {
     }
 }
 
-void Workspace::build(const std::vector<std::string>& targets) {
-    if (catalog_.cmake.empty()) return;  // An installation, whose programs are already built.
-    Arguments arguments = {"--build", build_folder_.string(), "--parallel", job_count(),
-                           "--target"};
-    arguments.insert(arguments.end(), targets.begin(), targets.end());
-    run_cmake(arguments);
-}
-
 void Workspace::look_again() {
-    if (catalog_.cmake.empty()) return;
-    run_cmake({build_folder_.string()});
-    load();
+    build({"rebuild_cache"});
+    catalog_ = load_catalog(catalog_.build);
 }
 
 // True if that changed what is on the machine.
@@ -153,12 +141,7 @@ Recipe Workspace::prepare(const Recipe& exercise) {
         });
     if (install(exercise.group) || incomplete) look_again();
     build({"exercise-" + name});
-    return load_recipe(build_folder_ / "recipes" / (name + ".json"));
-}
-
-std::string job_count() {
-    return environment_variable("CMAKE_BUILD_PARALLEL_LEVEL",
-                                std::to_string(std::max(1U, std::thread::hardware_concurrency())));
+    return load_recipe(catalog_.recipe_file(name));
 }
 
 }  // namespace course

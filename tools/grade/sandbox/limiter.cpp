@@ -1,4 +1,4 @@
-#include "sandbox/warden.hpp"
+#include "sandbox/limiter.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -99,60 +99,44 @@ void end_descendants() {
     }
 }
 
-std::array<int, 2> make_pipe() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-    }
-    return ends;
-}
-
 // In the child. It says on `output` that it can be traced, and waits for `gate` to close.
 [[noreturn]] void become(const Command& command, int output, int gate) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_DUMPABLE, 1);
-    setpgid(0, 0);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
-    const rlimit no_core_file{0, 0};
     const rlimit file_size{file_mib * mebibyte, file_mib * mebibyte};
-    setrlimit(RLIMIT_CORE, &no_core_file);
     setrlimit(RLIMIT_FSIZE, &file_size);
     std::ofstream("/proc/self/oom_score_adj") << 1000;  // The kernel's first choice to kill.
     char byte = 0;
     if (write(output, &byte, 1) != 1 || read(gate, &byte, 1) != 0) std::_Exit(1);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
-    hand_over(command);
+    hand_over_captured(command, output);
 }
 
 }  // namespace
 
 // One program, from its start to its end.
-class Warden::Watch {
+class Limiter::Watch {
 public:
-    Watch(Warden& warden, const Command& command, Seconds time_limit)
-        : warden_(warden), time_limit_(time_limit) {
-        const auto [reader, writer] = make_pipe();
-        const auto [gate, gate_opener] = make_pipe();
-        child_ = fork();
-        if (child_ < 0) throw std::system_error(errno, std::generic_category(), "cannot fork");
-        if (child_ == 0) {
-            close(gate_opener);
-            become(command, writer, gate);
-        }
-        close(writer);
-        close(gate);
-        output_ = reader;
+    Watch(Limiter& limiter, const Command& command, Seconds time_limit)
+        : limiter_(limiter), time_limit_(time_limit) {
+        const std::array<int, 2> output = make_pipe();
+        const std::array<int, 2> gate = make_pipe();
+        const auto become_command = [&]() -> int {
+            close(gate[1]);
+            become(command, output[1], gate[0]);
+        };
+        child_ = start_child(become_command, SIGKILL);
+        close(output[1]);
+        close(gate[0]);
+        output_ = output[0];
         // Where tracing is forbidden, the surveys alone count processes.
         if (char byte = 0; read(output_, &byte, 1) == 1) {
             ptrace(
                 PTRACE_SEIZE, child_, nullptr,
                 PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_EXITKILL);
         }
-        close(gate_opener);
+        close(gate[1]);
         fcntl(output_, F_SETFL, O_NONBLOCK);
     }
     ~Watch() { close(output_); }
@@ -162,9 +146,9 @@ public:
     Exit finish() {
         while (!over()) {
             std::array<pollfd, 2> sources = {
-                {{output_open_ ? output_ : -1, POLLIN, 0}, {warden_.child_events_, POLLIN, 0}}};
+                {{output_open_ ? output_ : -1, POLLIN, 0}, {limiter_.child_events_, POLLIN, 0}}};
             poll(sources.data(), sources.size(), survey_milliseconds);
-            for (signalfd_siginfo info{}; read(warden_.child_events_, &info, sizeof info) > 0;) {
+            for (signalfd_siginfo info{}; read(limiter_.child_events_, &info, sizeof info) > 0;) {
             }
             read_output();
             while (!over() && serve_child()) check_if_due();
@@ -173,29 +157,22 @@ public:
         end_descendants();
         while (read_output()) {
         }
-        if (written_ > static_cast<long>(output_limit)) {
-            exit_.output.insert(output_limit / 2, "\n[output cut]\n");
-        }
-        if (!warden_.breach_.empty()) exit_.status = 1;
+        exit_.output = text_.text();
+        if (!limiter_.breach_.empty()) exit_.status = 1;
         return exit_;
     }
 
 private:
     [[nodiscard]] bool over() const {
-        return ended_ || exit_.timed_out || !warden_.breach_.empty();
+        return ended_ || exit_.timed_out || !limiter_.breach_.empty();
     }
 
     bool read_output() {
-        std::array<char, output_limit> buffer{};
-        const ssize_t count = read(output_, buffer.data(), buffer.size());
+        const long count = text_.read_from(output_);
         if (count == 0) output_open_ = false;
         if (count <= 0) return false;
-        std::string& text = exit_.output;
-        text.append(buffer.data(), static_cast<std::size_t>(count));
-        if (text.size() > output_limit) text.erase(output_limit / 2, text.size() - output_limit);
-        written_ += count;
-        if (written_ <= output_mib * mebibyte) return true;
-        warden_.breach_ = fmt::format("It was stopped for printing more than {} MiB.", output_mib);
+        if (text_.total() <= output_mib * mebibyte) return true;
+        limiter_.breach_ = fmt::format("It was stopped for printing more than {} MiB.", output_mib);
         return false;
     }
 
@@ -207,35 +184,34 @@ private:
         if (WIFSTOPPED(status)) {
             const int event = status >> 16;
             const bool born = event != 0 && event != PTRACE_EVENT_STOP;
-            if (born && ++most_tasks_ > warden_.limits_.processes) check();
+            if (born && ++most_tasks_ > limiter_.limits_.processes) check();
             const long signal = event == 0 ? WSTOPSIG(status) : 0;
             if (!over()) ptrace(PTRACE_CONT, process, nullptr, signal);
         } else if (process == child_) {
             ended_ = true;
-            exit_.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-            exit_.status = WIFSIGNALED(status) ? 128 + exit_.signal : WEXITSTATUS(status);
+            exit_ = exit_of(status);
         }
         return true;
     }
 
     void check_if_due() {
         // With no sandbox, a survey has to read the whole machine's processes.
-        const std::chrono::milliseconds pause(survey_milliseconds * (warden_.own_folders_ ? 1 : 5));
+        const std::chrono::milliseconds pause(survey_milliseconds * (limiter_.own_folders_ ? 1 : 5));
         if (!over() && Clock::now() > checked_ + pause) check();
     }
 
     void check() {
-        const Limits& limits = warden_.limits_;
+        const Limits& limits = limiter_.limits_;
         Usage usage = survey();
-        if (warden_.own_folders_) usage.bytes += bytes_stored("/tmp") + bytes_stored("/dev");
+        if (limiter_.own_folders_) usage.bytes += bytes_stored("/tmp") + bytes_stored("/dev");
         most_tasks_ = usage.tasks;
         checked_ = Clock::now();
         const Seconds elapsed = checked_ - start_;
         if (usage.tasks > limits.processes) {
-            warden_.breach_ = fmt::format(
+            limiter_.breach_ = fmt::format(
                 "It was stopped for having more than {} processes and threads.", limits.processes);
         } else if (usage.bytes > limits.memory_mib * mebibyte) {
-            warden_.breach_ =
+            limiter_.breach_ =
                 fmt::format("It was stopped for using more than {} MiB of memory and files.",
                             limits.memory_mib);
         } else {
@@ -243,7 +219,7 @@ private:
         }
     }
 
-    Warden& warden_;
+    Limiter& limiter_;
     Seconds time_limit_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point checked_ = start_;
@@ -251,12 +227,12 @@ private:
     int output_ = -1;
     bool output_open_ = true;
     bool ended_ = false;
-    long written_ = 0;
+    CappedOutput text_;
     long most_tasks_ = 1;  // Those of the last survey, and those born since.
     Exit exit_;
 };
 
-Warden::Warden(Limits limits, bool own_folders) : limits_(limits), own_folders_(own_folders) {
+Limiter::Limiter(Limits limits, bool own_folders) : limits_(limits), own_folders_(own_folders) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_DUMPABLE, 0);  // Closes this process's memory and descriptors to the answer.
     sigset_t signals;
@@ -267,7 +243,7 @@ Warden::Warden(Limits limits, bool own_folders) : limits_(limits), own_folders_(
     if (child_events_ < 0) throw std::system_error(errno, std::generic_category(), "signalfd");
 }
 
-Exit Warden::run(const Command& command, Seconds time_limit) {
+Exit Limiter::run(const Command& command, Seconds time_limit) {
     return Watch(*this, command, time_limit).finish();
 }
 

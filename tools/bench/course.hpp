@@ -1,0 +1,21 @@
+// The workspace that is measured.
+#pragma once
+
+#include "workspace/workspace.hpp"
+
+namespace bench {
+
+namespace fs = std::filesystem;
+using Words = course::Arguments;
+
+inline const course::Catalog& catalog() {
+    static const course::Workspace workspace;
+    return workspace.catalog();
+}
+
+// Where the rungs' files are. The tests set the variable.
+inline fs::path source_root() {
+    return course::environment_variable("COURSE_BENCH_ROOT", catalog().root);
+}
+
+}  // namespace bench
