@@ -12,12 +12,13 @@ trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/class/solver"
 
 declare -A seen
-while read -r name model rest; do
-    [[ -n $all || (-z ${seen[$model]:-} && $rest != *RUNS*) ]] || continue
+while read -r name _ model _ runs; do
+    [[ -n $all || (-z ${seen[$model]:-} && $runs == all) ]] || continue
     seen[$model]=1
     echo "$name" >>"$work/points.txt"
     cp -r "$root"/solutions/[0-9]*/"$name" "$work/class/solver"
-done < <(sed -n 's/^add_exercise(\([^ ]*\) MODEL \([^ )]*\)/\1 \2 /p' "$root"/chapters/*/CMakeLists.txt)
+done < <(cmake -P "$root/cmake/ListExercises.cmake")
+wait $!
 
 # A solution that fails gives status 1. One whose toolchain or GPU is absent is listed as not run.
 "$root/course" grade "$work/class" --out "$work/out" --points "$work/points.txt" "$@"
