@@ -1,14 +1,27 @@
--- The book's lists: each chapter's exercises, held to its CMakeLists.txt, and the glossary.
+-- The book's lists: its chapters, each chapter's exercises, and the glossary.
 local files = require("course-files")
 local book = {}
 
+function book.chapters()
+  local names = {}
+  for name in lfs.dir("root/book/chapters") do
+    if name:find("^%d+%-.*%.tex$") then names[#names + 1] = name end
+  end
+  table.sort(names)
+  for _, name in ipairs(names) do
+    tex.sprint(("\\coursechapter{%s}{%s}"):format(name:match("^(%d+)%-(.*)%.tex$")))
+  end
+end
+
 local expected = {}
 
+-- tools/publish/typeset writes exercises.txt, in the format of cmake/ListExercises.cmake.
 function book.begin_chapter(folder)
   expected = {}
-  local declarations = files.read("chapters/" .. folder .. "/CMakeLists.txt"):gsub("#[^\n]*", "")
-  for arguments in declarations:gmatch("add_exercise(%b())") do
-    table.insert(expected, { name = arguments:match("[%w-]+"), optional = arguments:find("%sOPTIONAL") })
+  kpse.record_input_file("exercises.txt")
+  for line in io.lines("exercises.txt") do
+    local name, chapter, kind = line:match("^(%S+) (%S+) %S+ (%S+)")
+    if chapter == folder then table.insert(expected, { name = name, optional = kind == "optional" }) end
   end
 end
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Each fault that must stop a build of the book or a deck does stop it, and is named. It needs TeX,
-# so .ci/run calls it and ctest does not.
+# so .ci/run calls it and ctest does not. Last, it runs the other tests that need TeX.
 set -euo pipefail
 
 root=$(readlink -f -- "$(dirname -- "${BASH_SOURCE[0]}")/../../..")
@@ -11,6 +11,8 @@ mkdir -p -- "$copy"/{book/sources,book/figures,slides,tools,benchmarks/results/h
 cp -r -- "$root/book/style" "$copy/book"
 cp -r -- "$root/book/figures/00" "$copy/book/figures"
 cp -r -- "$root/tools/publish" "$copy/tools"
+install -D -- "$root/tools/core/build/cached" "$copy/tools/core/build/cached"
+export XDG_CACHE_HOME=$scratch/cache
 printf '// [kept]\r\n    int kept_line;\r\n// [/kept]\r\nint other;\r\n// [open]\r\n' >"$copy/code.cpp"
 printf '%s\n' 'void f();' '// Why.' 'template <int N>' 'void f() {' '    g({});' '}' 'int after;' >"$copy/f.cpp"
 printf '%s\n' 'Benchmark,Variant,Size,Block x,GPU Time (sec),GlobalMem BW (bytes/sec)' \
@@ -57,4 +59,5 @@ shows 'Zoë \input{x}' 'R&D, 100% #1_a' 'int kept_line;' '// Why.' 'g({});' \
     'is 1,234,567 in 4.00 by 4.0 or 25.' || status=1
 if pdftotext "$copy/good.pdf" - | grep -E 'other|after'; then status=1; fi
 ((status != 0)) || echo "Every fault stopped its build, and the good deck is right."
+bats --tap --print-output-on-failure "$root/tests/tools/publish/typeset.bats" || status=1
 exit $status
