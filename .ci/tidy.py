@@ -3,9 +3,14 @@
 clang-tidy spends about 25 s on the headers of the standard library and Catch2, and next to nothing
 on the file that includes them. So sources are included into one translation unit per batch, and
 those that clash there move to another.
+
+Each unit goes through tools/core/build/cached, which never stores a run with findings. The tools
+run in a scratch folder with the links `source` and `build`, so every checkout has the same keys.
 """
 
+import hashlib
 import json
+import math
 import os
 import re
 import shlex
@@ -20,9 +25,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BATCH_SIZE = 24
+BATCH_SIZE = 48
 # Code with gaps or faults on purpose.
 UNFINISHED = re.compile(r"^chapters/|/(starter|mistakes)/")
+# The first pattern that matches a source's path names its component, by the pattern's group.
+COMPONENTS = (
+    r"(?:tests|solutions)/\d.*(\.cu)$",
+    r"(tests|solutions)/\d",
+    r"(?:tests/)?(tools/(?:harness/[^/]+|warpsim/(?:src/core|src/cudart|tests)|[^/]+))/",
+    r"([^/]+/[^/]+)",
+)
 
 
 @dataclass
@@ -39,8 +51,34 @@ class Outcome:
     unparsed: list[str] = field(default_factory=list)
 
 
-def run(*command: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+@dataclass
+class Scratch:
+    folder: Path
+    build: Path
+
+    def prepare(self) -> None:
+        (self.folder / "source").symlink_to(ROOT)
+        (self.folder / "build").symlink_to(self.build)
+        # clang 14 expects these of CUDA 11. Its texture support needs the same, and is turned off.
+        (self.folder / "stubs").mkdir()
+        for header in ("texture_fetch_functions.h", "curand_mtgp32_kernel.h"):
+            (self.folder / "stubs" / header).touch()
+
+    def to_links(self, text: str) -> str:
+        """Replace the real paths of the build folder and the checkout with the links' names."""
+        for real, link in ((self.build, "build"), (ROOT, "source")):
+            text = re.sub(re.escape(str(real)) + r'(?=[/"]|$)', f"./{link}", text)
+        return text
+
+    def from_links(self, text: str) -> str:
+        links = rf"(?:{re.escape(str(self.folder))}/|(?<![\w./]))(?:\./)*(source|build)/"
+        return re.sub(links, lambda link: f"{ROOT if link[1] == 'source' else self.build}/", text)
+
+
+def run(*command: str, cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command, cwd=cwd, capture_output=True, text=True, errors="replace", check=False
+    )
 
 
 def preprocessor_flags(command: str) -> Iterator[str]:
@@ -55,20 +93,17 @@ def preprocessor_flags(command: str) -> Iterator[str]:
             yield word
 
 
-def language_flags(suffix: str, scratch: Path) -> list[str]:
+def language_flags(suffix: str) -> list[str]:
     # omp.h and openacc.h come with g++, and use a form of attribute that clang lacks.
     gcc_headers = run("g++", "-print-file-name=include").stdout.strip()
     flags = ["-w", f"-idirafter{gcc_headers}", "-D__malloc__(...)=__malloc__"]
     if suffix != ".cu":
         return [*flags, "-std=c++20"]
     toolkit = Path(shutil.which("nvcc") or sys.exit("nvcc is not on PATH")).resolve().parent.parent
-    # clang 14 expects these of CUDA 11. Its texture support needs the same, and is switched off.
-    for header in ("texture_fetch_functions.h", "curand_mtgp32_kernel.h"):
-        (scratch / header).touch()
     return [
         *flags,
         *("-xcuda", "-std=c++17", "--cuda-host-only", "--cuda-gpu-arch=sm_80", "-nocudalib"),
-        *(f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl", f"-idirafter{scratch}"),
+        *(f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl", "-idirafterstubs"),
         *("-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__", "-Xclang", "-fcuda-allow-variadic-functions"),
     ]
 
@@ -107,61 +142,86 @@ def unify(batch: list[Source]) -> Iterator[tuple[str, Source]]:
         yield from ((line, source) for line in lines)
 
 
-def culprits(batch: list[Source], unit: Path, messages: str) -> list[Source]:
-    """The sources whose lines in the unit led to an error."""
-    owners = [source for _, source in unify(batch)]
-    found, owner = [], batch[-1]
+def culprits(batch: list[Source], unit: str, messages: str) -> list[Source]:
+    """The sources whose lines in the unit led to an error. Several may include one header."""
+    lines = list(unify(batch))
+    blamed, line = set(), lines[-1][0]
     for message in messages.splitlines():
-        if place := re.search(re.escape(str(unit)) + r":(\d+):", message):
-            owner = owners[int(place[1]) - 1]
+        if place := re.search(re.escape(unit) + r":(\d+):", message):
+            line = lines[int(place[1]) - 1][0]
         if "error: " in message:
-            found.append(owner)
+            blamed.add(line)
+    found = [source for line, source in lines if line in blamed]
     return [source for source in batch if source in found]
 
 
-def check(batch: list[Source], scratch: Path, outcome: Outcome) -> None:
-    unit = batch[0].path
-    flags = language_flags(unit.suffix, scratch)
+def check_unit(batch: list[Source], scratch: Scratch, outcome: Outcome) -> list[Source]:
+    """Check the batch as one unit, or else return the sources that must leave it first."""
+    first = batch[0].path
+    flags = language_flags(first.suffix)
     flags += dict.fromkeys(flag for source in batch for flag in source.flags)
+    paths = [scratch.to_links(str(source.path)) for source in batch]
+    name = hashlib.sha256("\n".join(paths).encode()).hexdigest()[:16]
+    unit = paths[0]
     if len(batch) > 1:
         # By this name, the static analyser knows to look into the files included.
-        unit = Path(tempfile.mkdtemp(dir=scratch), "UnifiedSource.cpp")
-        unit.write_text("".join(f"{line}\n" for line, _ in unify(batch)))
+        unit = f"UnifiedSource-{name}.cpp"
+        text = "".join(f"{line}\n" for line, _ in unify(batch))
+        (scratch.folder / unit).write_text(scratch.to_links(text))
 
-    parse = run("clang++-14", "-fsyntax-only", "-ferror-limit=0", *flags, str(unit))
-    if parse.returncode == 0:
-        analyser = ("-Xclang", "-analyzer-config", "-Xclang", "mode=shallow")
-        config = f"--config-file={ROOT / '.clang-tidy'}"
-        tidy = run("clang-tidy-14", "--quiet", config, str(unit), "--", *flags, *analyser)
-        if tidy.returncode != 0:
-            outcome.findings.append(tidy.stdout or tidy.stderr)
-    elif len(batch) > 1:
-        moved = culprits(batch, unit, parse.stderr)
-        if len(moved) in (0, len(batch)):
-            moved = batch[len(batch) // 2 :]
-        check([source for source in batch if source not in moved], scratch, outcome)
-        check(moved, scratch, outcome)
-    elif batch[0].must_parse:
-        outcome.findings.append(parse.stderr)
+    result = run(
+        *("source/tools/core/build/cached", "--tool", "clang++-14", "--tool", "clang-tidy-14"),
+        *("--input", "source/.ci/tidy.py", "--input", "source/.ci/tidy-unit"),
+        *("--input", "source/.clang-tidy", "--input", unit),
+        *("--depfile", f"{name}.d", "--output", f"{name}.errors"),
+        *("--", "source/.ci/tidy-unit", name, unit, *map(scratch.to_links, flags)),
+        cwd=scratch.folder,
+    )
+    errors = scratch.folder / f"{name}.errors"
+    if result.returncode != 0:
+        outcome.findings.append(scratch.from_links(result.stdout or result.stderr))
+    if result.returncode != 0 or not errors.exists():
+        return []
+    messages = scratch.from_links(errors.read_text(errors="replace"))
+    if len(batch) > 1:
+        moved = culprits(batch, unit, messages)
+        return moved if 0 < len(moved) < len(batch) else batch[len(batch) // 2 :]
+    if batch[0].must_parse:
+        outcome.findings.append(messages)
     else:
-        first_error = parse.stderr.partition("error: ")[2].partition("\n")[0]
-        outcome.unparsed.append(f"{unit.relative_to(ROOT)}: {first_error}")
+        first_error = messages.partition("error: ")[2].partition("\n")[0]
+        outcome.unparsed.append(f"{first.relative_to(ROOT)}: {first_error}")
+    return []
+
+
+def check(batch: list[Source], scratch: Scratch, outcome: Outcome) -> None:
+    """The sources that leave a batch form the next one together."""
+    kept = batch
+    while moved := check_unit(kept, scratch, outcome):
+        kept = [source for source in kept if source not in moved]
+    if rest := [source for source in batch if source not in kept]:
+        check(rest, scratch, outcome)
+
+
+def component(path: Path) -> str:
+    """Sources of one component agree on what their names mean, so they can share a batch."""
+    name = path.relative_to(ROOT).as_posix()
+    return next((match[1] for pattern in COMPONENTS if (match := re.match(pattern, name))), "")
 
 
 def batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
     groups = defaultdict(list)
     for source in sources:
-        # A chapter, a tool, or one model's test support: these agree on what their names mean.
-        folders = source.path.parent.relative_to(ROOT).parts
-        component = folders[: 3 if folders[:2] == ("tests", "support") else 2]
-        groups[source.path.suffix, component].append(source)
+        groups[source.path.suffix, component(source.path)].append(source)
     for group in groups.values():
-        for start in range(0, len(group), BATCH_SIZE):
-            yield group[start : start + BATCH_SIZE]
+        size = math.ceil(len(group) / math.ceil(len(group) / BATCH_SIZE))
+        for start in range(0, len(group), size):
+            yield group[start : start + size]
 
 
 def main() -> int:
-    database = Path(sys.argv[1], "compile_commands.json")
+    build = Path(sys.argv[1]).resolve()
+    database = Path(build, "compile_commands.json")
     if not database.exists():
         sys.exit(f"clang-tidy needs {database}: run ./course or cmake first")
     commands = {
@@ -176,8 +236,13 @@ def main() -> int:
     sources = [describe(ROOT / name, commands) for name in names]
 
     outcome = Outcome()
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda batch: check(batch, Path(scratch), outcome), batches(sources)))
+    jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0)))
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(jobs) as pool:
+        scratch = Scratch(Path(folder).resolve(), build)
+        scratch.prepare()
+        # The largest go first, so that no core is left with a long one at the end.
+        work = sorted(batches(sources), key=len, reverse=True)
+        list(pool.map(lambda batch: check(batch, scratch, outcome), work))
     for line in sorted(outcome.unparsed):
         print(f"not checked, as clang 14 cannot parse it: {line}")
     print(*outcome.findings, sep="", end="")

@@ -1,0 +1,2 @@
+include("${PROJECT_SOURCE_DIR}/cmake/Bats.cmake")
+course_add_bats_tests(lint tidy.bats)
