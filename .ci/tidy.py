@@ -43,6 +43,8 @@ class Source:
     flags: list[str]
     # Exercises are compiled outside CMake, some by compilers whose headers clang 14 cannot read.
     must_parse: bool
+    # Programs, tests and solutions reuse names, so in a batch each gets a namespace of its own.
+    in_namespace: bool
 
 
 @dataclass
@@ -110,7 +112,8 @@ def language_flags(suffix: str) -> list[str]:
 
 def describe(path: Path, commands: dict[Path, list[str]]) -> Source:
     if path in commands:
-        return Source(path, commands[path], must_parse=True)
+        is_program = re.search(r"TEST_CASE|int main\(", path.read_text()) is not None
+        return Source(path, commands[path], must_parse=True, in_namespace=is_program)
     # A solution needs what its test needs; anything else, what the files nearest to it do.
     top, *rest = path.relative_to(ROOT).parts
     twin = ROOT.joinpath("tests" if top == "solutions" else top, *rest)
@@ -119,7 +122,8 @@ def describe(path: Path, commands: dict[Path, list[str]]) -> Source:
         if near:
             break
     own = f"-I{ROOT.joinpath('chapters', *rest[:2])}"
-    return Source(path, [own, *(flag for flags in near for flag in flags)], must_parse=False)
+    borrowed = [own, *(flag for flags in near for flag in flags)]
+    return Source(path, borrowed, must_parse=False, in_namespace=True)
 
 
 def includes(path: Path) -> Iterator[str]:
@@ -136,14 +140,13 @@ def unify(batch: list[Source]) -> Iterator[tuple[str, Source]]:
     """The lines of the batch's translation unit, each with the source that it is there for."""
     for number, source in enumerate(batch):
         lines = [f'#include "{source.path}"']
-        # Programs, tests and solutions reuse names, so each gets a namespace, after its headers.
-        if not source.must_parse or re.search(r"TEST_CASE|int main\(", source.path.read_text()):
+        if source.in_namespace:
             lines = [*includes(source.path), f"namespace file_{number} {{", *lines, "}"]
         yield from ((line, source) for line in lines)
 
 
-def culprits(batch: list[Source], unit: str, messages: str) -> list[Source]:
-    """The sources whose lines in the unit led to an error. Several may include one header."""
+def blame(batch: list[Source], unit: str, messages: str) -> list[Source]:
+    """Return the sources whose lines led to an error, and prepare them for another batch."""
     lines = list(unify(batch))
     blamed, line = set(), lines[-1][0]
     for message in messages.splitlines():
@@ -152,6 +155,10 @@ def culprits(batch: list[Source], unit: str, messages: str) -> list[Source]:
         if "error: " in message:
             blamed.add(line)
     found = [source for line, source in lines if line in blamed]
+    for source in found:
+        # An error in the source itself is usually caused by the namespace around it.
+        if f'#include "{source.path}"' in blamed:
+            source.in_namespace = False
     return [source for source in batch if source in found]
 
 
@@ -184,7 +191,7 @@ def check_unit(batch: list[Source], scratch: Scratch, outcome: Outcome) -> list[
         return []
     messages = scratch.from_links(errors.read_text(errors="replace"))
     if len(batch) > 1:
-        moved = culprits(batch, unit, messages)
+        moved = blame(batch, unit, messages)
         return moved if 0 < len(moved) < len(batch) else batch[len(batch) // 2 :]
     if batch[0].must_parse:
         outcome.findings.append(messages)
