@@ -3,13 +3,16 @@ if(COURSE_DIRECTIVES_MISSING)
     return()
 endif()
 
+include(../warpsim/src/debug_info/debug_info.cmake)
+
 add_library(offload_device SHARED
     src/device.cpp src/faults.cpp src/fibers.cpp src/host_arrays.cpp src/instrumentation.cpp
     src/kernel.cpp src/league.cpp src/load_plugin.cpp src/memory.cpp src/openmp.cpp
     src/program.cpp src/timeline.cpp)
 add_library(offload::device ALIAS offload_device)
 target_include_directories(offload_device PUBLIC include)
-target_link_libraries(offload_device PRIVATE fmt::fmt gomp ${CMAKE_DL_LIBS} course::warnings)
+target_link_libraries(offload_device PRIVATE
+    warpsim_debug_info fmt::fmt gomp ${CMAKE_DL_LIBS} course::warnings)
 
 # The device opens this at start-up, and supplies the symbols that it leaves undefined.
 add_library(offload_plugin SHARED src/plugin.cpp)

@@ -14,7 +14,7 @@ if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
 endif()
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_program(WARPSIM_ADDR2LINE NAMES "${CMAKE_ADDR2LINE}" addr2line REQUIRED)
+include(src/debug_info/debug_info.cmake)
 list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include_dir)
 include(cmake/generate.cmake)
 
@@ -35,9 +35,8 @@ option(WARPSIM_AVX2 "Build warpsim for processors with AVX2 and FMA" ${WARPSIM_H
 
 add_library(warpsim_internals INTERFACE)
 target_compile_features(warpsim_internals INTERFACE cxx_std_20)
-target_include_directories(warpsim_internals INTERFACE src "${CMAKE_CURRENT_BINARY_DIR}")
-target_compile_definitions(warpsim_internals INTERFACE
-    WARPSIM_CUDA_INCLUDE_DIR="${cuda_include_dir}" WARPSIM_ADDR2LINE="${WARPSIM_ADDR2LINE}")
+target_include_directories(warpsim_internals INTERFACE src/core "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(warpsim_internals INTERFACE WARPSIM_CUDA_INCLUDE_DIR="${cuda_include_dir}")
 # Registers are viewed at two widths, and a * b + c must round twice unless the PTX says fma.
 set(arithmetic -fno-strict-aliasing -ffp-contract=off -fno-math-errno
     $<$<BOOL:${WARPSIM_AVX2}>:-march=x86-64-v3>)
@@ -46,7 +45,7 @@ target_link_libraries(warpsim_internals INTERFACE
 
 add_library(warpsim SHARED)
 add_library(warpsim::warpsim ALIAS warpsim)
-target_link_libraries(warpsim PUBLIC warpsim::headers PRIVATE warpsim_internals)
+target_link_libraries(warpsim PUBLIC warpsim::headers PRIVATE warpsim_internals warpsim_debug_info)
 
 # A student waits for this build before the first exercise. So the folders of a part are compiled as
 # one file, and only the loops over lanes get the optimiser's full attention.
@@ -63,16 +62,27 @@ function(warpsim_add_part name optimisation)
 endfunction()
 
 set(fast -O2 -ftree-vectorize $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-warpsim_add_part(isa "${fast}" isa)
-warpsim_add_part(observers "${fast}" observers)
-warpsim_add_part(executor "${fast}" exec memory)
-warpsim_add_part(loader -O1 base ptx program)
-warpsim_add_part(runtime -Og runtime api)
-warpsim_add_part(report -O0 report)
+warpsim_add_part(isa "${fast}" core/isa)
+warpsim_add_part(observers "${fast}" core/observers)
+warpsim_add_part(executor "${fast}" core/exec core/memory)
+warpsim_add_part(loader -O1 core/base core/ptx core/program core/simulator)
+warpsim_add_part(report -O0 core/report)
+set_target_properties(warpsim_internals PROPERTIES CORE_PARTS
+    "warpsim_isa;warpsim_observers;warpsim_executor;warpsim_loader;warpsim_report")
+warpsim_add_part(cudart -Og cudart/runtime cudart/api)
+target_include_directories(warpsim_cudart PRIVATE src/cudart)
+target_link_libraries(warpsim_cudart PRIVATE warpsim_debug_info)
 
 warpsim_write_compiler("${CMAKE_CURRENT_BINARY_DIR}/warpsim-nvcc" "${PROJECT_SOURCE_DIR}/warpsim-nvcc.sh")
 
 include(cmake/install.cmake)
 if(PROJECT_IS_TOP_LEVEL)
     warpsim_install()
+endif()
+
+# A student edition has no tests/.
+option(WARPSIM_BUILD_TESTS "Build warpsim's own tests" ${PROJECT_IS_TOP_LEVEL})
+if(WARPSIM_BUILD_TESTS AND EXISTS "${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt")
+    enable_testing()
+    add_subdirectory(tests)
 endif()

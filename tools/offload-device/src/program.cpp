@@ -2,19 +2,17 @@
 
 #include <execinfo.h>
 #include <link.h>
-#include <unistd.h>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <climits>
-#include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <memory>
+#include <mutex>
 #include <span>
+
+#include "debug_info.hpp"
 
 namespace offload::detail {
 namespace {
@@ -86,22 +84,13 @@ std::string source_text(Location location) {
 namespace offload {
 
 SourceLine source_line(Location location) {
-    struct Close {
-        void operator()(std::FILE* pipe) const { pclose(pipe); }
-    };
-    const std::string command =
-        fmt::format("addr2line --inlines -e /proc/{}/exe {:#x}", getpid(), location.offset);
-    const std::unique_ptr<std::FILE, Close> pipe(popen(command.c_str(), "r"));
-    std::array<char, PATH_MAX + 64> buffer{};
-    // One line for each inlined call, innermost first. The standard library's are of no help.
-    while (pipe && std::fgets(buffer.data(), buffer.size(), pipe.get()) != nullptr) {
-        const std::string frame = buffer.data();
-        const std::size_t colon = frame.rfind(':');
-        if (colon == std::string::npos || frame.find("/include/c++/") != std::string::npos) {
-            continue;
-        }
-        if (const long line = std::strtol(&frame[colon + 1], nullptr, 10); line > 0) {
-            return {frame.substr(0, colon), static_cast<int>(line)};
+    static std::mutex mutex;
+    static warpsim::DebugInfo debug_info;
+    const std::scoped_lock lock(mutex);
+    for (const auto& frame : debug_info.frames_at(detail::executable().base + location.offset)) {
+        // The standard library's inlined calls are of no help.
+        if (frame.line > 0 && frame.file.find("/include/c++/") == std::string::npos) {
+            return {frame.file, frame.line};
         }
     }
     return {};

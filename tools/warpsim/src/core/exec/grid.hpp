@@ -1,0 +1,115 @@
+// One launch of a kernel.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "exec/internal_observer.hpp"
+#include "program/module.hpp"
+
+namespace warpsim {
+
+// Ends a kernel as a GPU would. The values are those of cudaError_t.
+struct KernelError {
+    enum Code {
+        illegal_address = 700,
+        failed_assert = 710,
+        misaligned_address = 716,
+        launch_failure = 719,
+    };
+    Code code;
+};
+
+// The run cannot go on: a hang, or something unsupported. The fault has been logged.
+struct Stop {};
+
+struct LaunchSetup {
+    Extent grid;
+    Extent block;
+    u32 dynamic_shared_bytes = 0;
+    std::vector<u8> parameters;
+    u32 resident_blocks = 1;  // How many fit on the device at once.
+    u32 multiprocessors = 1;
+    unsigned registers = 0;  // This and `spill_bytes` are only reported.
+    unsigned spill_bytes = 0;
+    u64 grid_workspace = 0;  // The memory of grid.sync(); 0 unless the launch is cooperative.
+    HostStack launched_at;
+};
+
+struct SharedPlacement {
+    std::string name;
+    u32 slot = 0;
+    u32 offset = 0;
+    u32 bytes = 0;
+};
+
+// What kernels print. Like a GPU's, it shows only when the host next waits.
+struct DeviceOutput {
+    std::string printed;
+    std::string errors;
+    LineId line = 0;  // Of the first printf.
+};
+
+class Grid {
+public:
+    Grid(Module& code, const Kernel& entry, const LaunchSetup& launch, DeviceMemory& device,
+         FaultLog& log);
+
+    // Observers get each event in the order in which they were added.
+    void add(Observer& observer);
+    void add(std::unique_ptr<InternalObserver> observer);
+
+    // Throws KernelError or Stop.
+    void run();
+
+    template <class... Parameters, class... Arguments>
+    void notify(void (Observer::*event)(Parameters...), Arguments&&... arguments) {
+        for (Observer* observer : observers_) (observer->*event)(arguments...);
+    }
+
+    template <class... Parameters, class... Arguments>
+    void notify(void (InternalObserver::*event)(Parameters...), Arguments&&... arguments) {
+        for (const auto& observer : internal_observers_) (*observer.*event)(arguments...);
+    }
+
+    void notify_result(const Step& step) const {
+        for (Observer* observer : result_observers_) {
+            if (!step.op->out.empty()) observer->on_result(step);
+        }
+    }
+
+    Frame& open_frame(const Function& function, Warp& warp, u32 stack_base, LaneMask lanes);
+    void close_frame(Frame& frame);
+
+    Module& module;
+    Sources& sources;
+    const Kernel& kernel;
+    const LaunchSetup& setup;
+    DeviceMemory& memory;
+    FaultLog& faults;
+    Region parameters;
+    std::vector<SharedPlacement> shared_layout;
+    DeviceOutput output;
+    u64 steps = 0;
+    bool wanted_workspace = false;
+
+    std::vector<Observer*> instruction_observers;
+    std::vector<Observer*> access_observers;
+    std::vector<InternalObserver*> loop_observers;
+
+private:
+    void run_blocks();
+    std::unique_ptr<Block> make_block() const;
+    void start(Block& block, u64 number);
+
+    std::vector<Observer*> observers_;
+    std::vector<Observer*> result_observers_;
+    std::vector<std::unique_ptr<InternalObserver>> internal_observers_;
+    u32 shared_bytes_ = 0;
+    std::vector<std::unique_ptr<Frame>> frames_;
+    std::map<const Function*, std::vector<Frame*>> spare_frames_;
+};
+
+}  // namespace warpsim

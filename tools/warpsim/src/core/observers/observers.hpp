@@ -1,0 +1,29 @@
+// The checks and counters. Each is made afresh for a launch, and has a file of its own.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "exec/grid.hpp"
+#include "observers/footprint.hpp"
+
+namespace warpsim {
+
+using ObserverPtr = std::unique_ptr<InternalObserver>;
+
+// Called after each block of a launch that is going to take minutes.
+using LongRunHandler = std::function<void(const std::string& kernel, u64 blocks_done, u64 blocks)>;
+
+ObserverPtr check_bounds(Grid& grid);
+ObserverPtr check_races(Grid& grid);
+ObserverPtr check_initialisation(Grid& grid);
+ObserverPtr check_barriers(Grid& grid);
+ObserverPtr check_warp_masks(Grid& grid);
+ObserverPtr check_progress(Grid& grid, u64 budget, const LongRunHandler& on_long_run);
+ObserverPtr count_into(Grid& grid, Launch& launch);
+ObserverPtr record_footprint(Footprint& footprint);
+
+// Stops the launch quietly after `budget` steps, and undoes all that it wrote. Must come first.
+ObserverPtr limit_debug_pass(Grid& grid, u64 budget);
+
+}  // namespace warpsim

@@ -1,0 +1,131 @@
+// The report as JSON. docs/warpsim-internals.md describes the format.
+#include <nlohmann/json.hpp>
+
+#include "report/counter_fields.hpp"
+#include "report/kernel_totals.hpp"
+#include "report/source.hpp"
+#include "warpsim/warpsim.hpp"
+
+namespace warpsim {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int format_version = 1;
+
+constexpr auto operation_names = std::array{
+    "kernel",     "copy-to-device",     "copy-to-host",     "copy-on-device", "copy-on-host",
+    "memset",     "prefetch-to-device", "prefetch-to-host", "host-function",  "event-record",
+    "event-wait", "graph-launch",       "synchronize"};
+
+template <class Item>
+Json array_of(const std::vector<Item>& items, Json (*convert)(const Item&)) {
+    Json array = Json::array();
+    for (const Item& item : items) array.push_back(convert(item));
+    return array;
+}
+
+Json location_json(const Location& location) {
+    return {{"file", location.file}, {"line", location.line}};
+}
+
+Json fault_json(const Fault& fault) {
+    return {{"kind", name_of(fault.kind)},
+            {"message", fault.message},
+            {"count", fault.count},
+            {"locations", array_of(fault.locations, location_json)}};
+}
+
+Json sample_json(const RequestSample& sample) {
+    return {{"space", sample.space == Space::shared ? "shared" : "global"},
+            {"store", sample.is_store},
+            {"buffer", sample.buffer},
+            {"bytes_per_lane", sample.bytes_per_lane},
+            {"cost", sample.cost},
+            {"offsets", sample.offsets}};
+}
+
+Json line_json(const LineCounters& line) {
+    Json json = location_json(line.location);
+    for (const auto& [name, field] : counter_fields) json[name] = line.*field;
+    json["samples"] = array_of(line.samples, sample_json);
+    return json;
+}
+
+Json launch_json(const Launch& launch) {
+    Json json = {{"kernel", launch.kernel},
+                 {"grid", {launch.grid.x, launch.grid.y, launch.grid.z}},
+                 {"block", {launch.block.x, launch.block.y, launch.block.z}},
+                 {"shared_bytes", launch.shared_bytes},
+                 {"registers", launch.registers},
+                 {"spill_bytes", launch.spill_bytes},
+                 {"storing_threads", launch.storing_threads},
+                 {"max_stores_per_thread", launch.max_stores_per_thread},
+                 {"lines", array_of(launch.lines, line_json)}};
+    for (const auto& [name, field] : counter_fields) json[name] = launch.*field;
+    return json;
+}
+
+Json operation_json(const Operation& operation) {
+    return {{"kind", operation_names.at(static_cast<std::size_t>(operation.kind))},
+            {"name", operation.name},
+            {"stream", operation.stream},
+            {"bytes", operation.bytes},
+            {"pageable", operation.pageable},
+            {"in_graph", operation.in_graph},
+            {"position", operation.position},
+            {"after", operation.after}};
+}
+
+// Source files need not be UTF-8.
+std::string text_of(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+    std::string text = text_of({{"version", format_version},
+                                {"faults", array_of(report.faults, fault_json)},
+                                {"warnings", array_of(report.warnings, fault_json)},
+                                {"operations", array_of(report.operations, operation_json)},
+                                {"bytes_to_device", report.bytes_to_device},
+                                {"bytes_to_host", report.bytes_to_host},
+                                {"bytes_on_device", report.bytes_on_device},
+                                {"allocations", report.allocations},
+                                {"frees", report.frees}});
+    // One launch at a time: as a tree, thousands of them would take gigabytes.
+    text.pop_back();
+    text += ",\"launches\":[";
+    for (const Launch& launch : report.launches) {
+        text.append(&launch == report.launches.data() ? "\n" : ",\n")
+            .append(text_of(launch_json(launch)));
+    }
+    return text + "]}\n";
+}
+
+std::string page_data(const Report& report) {
+    Sources files;
+    Json kernels = Json::array();
+    Json sources = Json::object();
+    const auto add_source = [&](const Location& location) {
+        if (!sources.contains(location.file))
+            sources[location.file] = files.lines_of(location.file);
+    };
+    for (const KernelTotal& total : kernel_totals(report)) {
+        kernels.push_back(launch_json(total));
+        kernels.back()["launches"] = total.launches;
+        for (const LineCounters& line : total.lines) add_source(line.location);
+    }
+    for (const auto* faults : {&report.faults, &report.warnings}) {
+        for (const Fault& fault : *faults) {
+            for (const Location& location : fault.locations) add_source(location);
+        }
+    }
+    return text_of({{"faults", array_of(report.faults, fault_json)},
+                    {"warnings", array_of(report.warnings, fault_json)},
+                    {"kernels", kernels},
+                    {"sources", sources}});
+}
+
+}  // namespace warpsim

@@ -1,0 +1,332 @@
+// The runtime API: copying and filling memory, and the faults in their arguments.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "base/text.hpp"
+#include "runtime/runtime.hpp"
+
+using namespace warpsim;
+
+namespace {
+
+struct Shape {
+    u64 width = 0;  // In bytes.
+    u64 rows = 1;
+    u64 layers = 1;
+
+    [[nodiscard]] u64 bytes() const { return width * rows * layers; }
+};
+
+// One end of a copy.
+struct Side {
+    u64 address = 0;
+    u64 pitch = 0;
+    u64 layer_pitch = 0;
+
+    [[nodiscard]] u64 row(const Shape& shape, u64 index) const {
+        return address + index / shape.rows * layer_pitch + index % shape.rows * pitch;
+    }
+};
+
+Side side(const void* pointer, u64 pitch = 0) { return {reinterpret_cast<u64>(pointer), pitch}; }
+
+Side side(const cudaPitchedPtr& whole, const cudaPos& at) {
+    const u64 layer_pitch = whole.pitch * whole.ysize;
+    return {reinterpret_cast<u64>(whole.ptr) + at.z * layer_pitch + at.y * whole.pitch + at.x,
+            whole.pitch, layer_pitch};
+}
+
+// An asynchronous call has a stream.
+struct Call {
+    const char* name;
+    std::optional<cudaStream_t> stream{};
+};
+
+[[noreturn]] void refuse(Runtime& state, FaultKind kind, const Call& call,
+                         const std::string& problem, const std::string& advice,
+                         const Region* region = nullptr, cudaError_t code = cudaErrorInvalidValue) {
+    std::vector<Note> notes;
+    if (region != nullptr)
+        notes = {region->allocation_note(), {region->freed_at.location(), "freed here"}};
+    state.host_fault(kind, fmt::format("{} {}", call.name, problem), advice, notes);
+    throw ApiError{code};
+}
+
+// Null for ordinary host memory.
+Region* checked_region(Runtime& state, const Call& call, const Side& end, const Shape& shape,
+                       std::string_view role) {
+    if (end.address == 0) {
+        refuse(state, FaultKind::invalid_copy, call, fmt::format("has a null {}", role),
+               "Was it allocated, and did that succeed?");
+    }
+    if (shape.rows > 1 && end.pitch < shape.width) {
+        refuse(state, FaultKind::invalid_copy, call,
+               fmt::format("has a {} pitch smaller than its width", role),
+               "Pitches and the width are all in bytes.", nullptr, cudaErrorInvalidPitchValue);
+    }
+    Region* region = state.memory.nearest(end.address);
+    if (region == nullptr && !address::is_device(end.address)) {
+        if (crosses_stack_frame(end.address, end.address + shape.width)) {
+            refuse(
+                state, FaultKind::invalid_copy, call,
+                fmt::format("runs past the end of its {}, a local variable", role),
+                fmt::format(
+                    "It covers {}. Is the array that large? If it is a pointer, pass it with no &.",
+                    counted(shape.width, "byte")));
+        }
+        return nullptr;
+    }
+    if (region == nullptr || region->is_freed()) {
+        refuse(state, FaultKind::invalid_pointer, call,
+               fmt::format("has a {} that is no longer allocated", role),
+               "Free a buffer only after its last use.", region);
+    }
+    const u64 offset = end.address - region->base;
+    const u64 reach = end.row(shape, shape.rows * shape.layers - 1) - end.address + shape.width;
+    if (offset > region->bytes || std::max(reach, shape.width) > region->bytes - offset) {
+        refuse(
+            state, FaultKind::invalid_copy, call,
+            fmt::format("runs past the end of its {}, {}", role, region->label(state.sources)),
+            fmt::format("It covers {} from byte {}, and the buffer has {}. Sizes are in bytes, in "
+                        "the allocation "
+                        "too: n * sizeof(T).",
+                        counted(reach, "byte"), static_cast<s64>(offset), grouped(region->bytes)),
+            region);
+    }
+    return region;
+}
+
+bool on_device(const Region* region) { return region != nullptr && !region->host_can_reach(); }
+
+void check_direction(Runtime& state, const Call& call, cudaMemcpyKind kind, const Region* to,
+                     const Region* from) {
+    require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
+            cudaErrorInvalidMemcpyDirection);
+    // Pinned and managed memory can be either end.
+    const auto fits = [](const Region* region, bool device) {
+        return region == nullptr ? !device : device || region->host_can_reach();
+    };
+    if (kind == cudaMemcpyDefault || (fits(to, (kind & 1) != 0) && fits(from, (kind & 2) != 0)))
+        return;
+    constexpr std::array names = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
+                                  "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
+    const auto place = [](const Region* region) { return on_device(region) ? "device" : "host"; };
+    state.host_fault(
+        FaultKind::invalid_copy, fmt::format("{} names the wrong direction", call.name),
+        fmt::format("It says {}, but the source is on the {} and the destination on the {}. {}",
+                    names.at(kind), place(from), place(to),
+                    to == nullptr && from == nullptr
+                        ? "Pass the pointer from cudaMalloc itself, with no &. A __constant__ or "
+                          "__device__ variable needs cudaMemcpyToSymbol."
+                        : "The destination comes first, as in an assignment."));
+    // The real runtime refuses only when host memory is said to be the device's.
+    require((to != nullptr || (kind & 1) == 0) && (from != nullptr || (kind & 2) == 0));
+}
+
+// A row's bytes and marks. Looked up when the work runs, since a graph may outlive its buffers.
+std::pair<u8*, u8*> open_row(Runtime& state, u64 address, u64 bytes, AccessKind kind,
+                             Footprint& footprint) {
+    Region* region = state.memory.nearest(address);
+    if (region == nullptr && !address::is_device(address))
+        return {reinterpret_cast<u8*>(address), nullptr};
+    if (region == nullptr || region->is_freed()) {
+        state.host_fault(FaultKind::invalid_pointer, "a graph copies memory that has been freed",
+                         "A graph keeps the pointers that it was captured with.");
+        throw KernelError{KernelError::illegal_address};
+    }
+    auto use = std::find_if(footprint.begin(), footprint.end(),
+                            [&](const Use& known) { return known.kind == kind; });
+    if (use == footprint.end()) use = footprint.insert(use, {region->base, kind, 0, {}});
+    if (use->spans.empty() || use->spans.back().end != address) use->spans.push_back({address, 0});
+    use->spans.back().end = address + bytes;
+    const u64 offset = address - region->base;
+    return {region->data + offset, region->written != nullptr ? region->written + offset : nullptr};
+}
+
+// Only a warning: a result may rightly have a border or a tail that nobody looks at.
+void warn_if_unwritten(Runtime& state, const Region& source, u64 offset, u64 bytes) {
+    constexpr int longer_than_padding = 16;
+    if (source.written == nullptr || state.report.launches.empty() || state.timeline.kernel_failed)
+        return;
+    const u8* marks = source.written + offset;
+    const u8* gap = std::search_n(marks, marks + bytes, longer_than_padding, never_written);
+    if (gap == marks + bytes) return;
+    const HostStack stack = host_stack();
+    state.hints.add({FaultKind::uninitialized, stack.key(), 0}, [&] {
+        return Diagnosis{
+            fmt::format("a copy to the host of bytes of {} that nothing wrote",
+                        source.label(state.sources)),
+            {{stack.location(), "the host calls"}, source.allocation_note()},
+            fmt::format("They start at byte {} of {}. If you use them: does the grid cover every "
+                        "element, with its size rounded up?",
+                        grouped(gap - source.written), grouped(source.bytes))};
+    });
+}
+
+OperationKind direction_of(cudaMemcpyKind kind, const Region* to, const Region* from) {
+    const auto counts_as_device = [&](const Region* region, unsigned bit) {
+        const bool is_managed = region != nullptr && region->kind == RegionKind::managed;
+        return on_device(region) ||
+               (is_managed && (kind == cudaMemcpyDefault || (kind & bit) != 0));
+    };
+    if (counts_as_device(to, 1))
+        return counts_as_device(from, 2) ? OperationKind::copy_on_device
+                                         : OperationKind::copy_to_device;
+    return counts_as_device(from, 2) ? OperationKind::copy_to_host : OperationKind::copy_on_host;
+}
+
+void copy(Runtime& state, const Call& call, Side to, Side from, Shape shape, cudaMemcpyKind kind) {
+    Stream& stream = state.timeline.stream(call.stream.value_or(nullptr));
+    if (shape.width == 0 || shape.rows == 0 || shape.layers == 0) return;
+    const Region* target = checked_region(state, call, to, shape, "destination");
+    const Region* source = checked_region(state, call, from, shape, "source");
+    check_direction(state, call, kind, target, source);
+    const auto run = [&state, to, from, shape](Footprint& footprint) {
+        for (u64 row = 0; row < shape.rows * shape.layers; ++row) {
+            const auto [read, read_marks] =
+                open_row(state, from.row(shape, row), shape.width, AccessKind::load, footprint);
+            const auto [written, marks] =
+                open_row(state, to.row(shape, row), shape.width, AccessKind::store, footprint);
+            std::memmove(written, read, shape.width);
+            if (marks != nullptr && read_marks != nullptr)
+                std::memmove(marks, read_marks, shape.width);
+            if (marks != nullptr && read_marks == nullptr)
+                std::memset(marks, well_defined, shape.width);
+        }
+    };
+    // As the runtime API's "API synchronization behavior" has it: a copy within the device never
+    // makes the host wait, and one to pageable memory always does.
+    const bool waits = !stream.capture.graph &&
+                       (call.stream ? target == nullptr : !on_device(target) || !on_device(source));
+    state.timeline.submit(stream, {direction_of(kind, target, source), call.name, run,
+                                   shape.bytes(), target == nullptr || source == nullptr});
+    if (waits) state.timeline.synchronize(stream.clock, nullptr);
+    if (waits && source != nullptr && shape.bytes() == shape.width) {
+        warn_if_unwritten(state, *source, from.address - source->base, shape.width);
+    }
+}
+
+cudaError_t copy(const Call& call, Side to, Side from, Shape shape, cudaMemcpyKind kind) {
+    return api([&](Runtime& state) { copy(state, call, to, from, shape, kind); });
+}
+
+cudaError_t copy_symbol(const Call& call, const void* symbol, std::size_t offset, bool to_symbol,
+                        const void* other, std::size_t bytes, cudaMemcpyKind kind) {
+    return api([&](Runtime& state) {
+        if (!state.registry.variables.contains(symbol)) {
+            refuse(state, FaultKind::invalid_copy, call,
+                   "is given something that is not a device variable",
+                   "Pass the __constant__ or __device__ variable itself: not its address, and not "
+                   "its name in quotes.",
+                   nullptr, cudaErrorInvalidSymbol);
+        }
+        const Side variable{state.registry.variable(symbol).base + offset};
+        copy(state, call, to_symbol ? variable : side(other), to_symbol ? side(other) : variable,
+             {bytes}, kind);
+    });
+}
+
+cudaError_t copy_volume(const Call& call, const cudaMemcpy3DParms* p) {
+    return api([&](Runtime& state) {
+        require(p != nullptr);
+        copy(state, call, side(p->dstPtr, p->dstPos), side(p->srcPtr, p->srcPos),
+             {p->extent.width, p->extent.height, p->extent.depth}, p->kind);
+    });
+}
+
+cudaError_t fill(const Call& call, Side to, int value, Shape shape) {
+    return api([&](Runtime& state) {
+        Stream& stream = state.timeline.stream(call.stream.value_or(nullptr));
+        if (shape.width == 0 || shape.rows == 0 || shape.layers == 0) return;
+        const Region* target = checked_region(state, call, to, shape, "destination");
+        if (target == nullptr) {
+            refuse(state, FaultKind::invalid_pointer, call, "is given a host pointer",
+                   "Use std::memset for ordinary host memory.");
+        }
+        const auto run = [&state, to, value, shape](Footprint& footprint) {
+            for (u64 row = 0; row < shape.rows * shape.layers; ++row) {
+                const auto [written, marks] =
+                    open_row(state, to.row(shape, row), shape.width, AccessKind::store, footprint);
+                std::memset(written, value, shape.width);
+                if (marks != nullptr) std::memset(marks, well_defined, shape.width);
+            }
+        };
+        const bool waits = !call.stream && target->host_can_reach();
+        state.timeline.submit(stream, {OperationKind::memset, call.name, run, shape.bytes()});
+        if (waits) state.timeline.synchronize(stream.clock, nullptr);
+    });
+}
+
+}  // namespace
+
+cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind kind) {
+    return copy({"cudaMemcpy"}, side(dst), side(src), {count}, kind);
+}
+
+cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+    return copy({"cudaMemcpyAsync", stream}, side(dst), side(src), {count}, kind);
+}
+
+cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                         size_t height, cudaMemcpyKind kind) {
+    return copy({"cudaMemcpy2D"}, side(dst, dpitch), side(src, spitch), {width, height}, kind);
+}
+
+cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t spitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+    return copy({"cudaMemcpy2DAsync", stream}, side(dst, dpitch), side(src, spitch),
+                {width, height}, kind);
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* p) { return copy_volume({"cudaMemcpy3D"}, p); }
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
+    return copy_volume({"cudaMemcpy3DAsync", stream}, p);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count, size_t offset,
+                               cudaMemcpyKind kind) {
+    return copy_symbol({"cudaMemcpyToSymbol"}, symbol, offset, true, src, count, kind);
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+    return copy_symbol({"cudaMemcpyToSymbolAsync", stream}, symbol, offset, true, src, count, kind);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* dst, const void* symbol, size_t count, size_t offset,
+                                 cudaMemcpyKind kind) {
+    return copy_symbol({"cudaMemcpyFromSymbol"}, symbol, offset, false, dst, count, kind);
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const void* symbol, size_t count, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
+    return copy_symbol({"cudaMemcpyFromSymbolAsync", stream}, symbol, offset, false, dst, count,
+                       kind);
+}
+
+cudaError_t cudaMemset(void* devPtr, int value, size_t count) {
+    return fill({"cudaMemset"}, side(devPtr), value, {count});
+}
+
+cudaError_t cudaMemsetAsync(void* devPtr, int value, size_t count, cudaStream_t stream) {
+    return fill({"cudaMemsetAsync", stream}, side(devPtr), value, {count});
+}
+
+cudaError_t cudaMemset2D(void* devPtr, size_t pitch, int value, size_t width, size_t height) {
+    return fill({"cudaMemset2D"}, side(devPtr, pitch), value, {width, height});
+}
+
+cudaError_t cudaMemset2DAsync(void* devPtr, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+    return fill({"cudaMemset2DAsync", stream}, side(devPtr, pitch), value, {width, height});
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent) {
+    return fill({"cudaMemset3D"}, side(pitchedDevPtr, {}), value,
+                {extent.width, extent.height, extent.depth});
+}

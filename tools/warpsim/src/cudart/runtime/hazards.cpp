@@ -1,0 +1,183 @@
+#include "runtime/hazards.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "exec/describe.hpp"
+
+namespace warpsim {
+namespace {
+
+// An iteration repeats its footprints, and of two equal ones in a stream only the later matters.
+constexpr std::size_t repeats_searched = 16;
+
+bool overlap(const std::vector<Span>& ones, const std::vector<Span>& others) {
+    auto one = ones.begin();
+    auto other = others.begin();
+    while (one != ones.end() && other != others.end()) {
+        if (one->end <= other->begin) {
+            ++one;
+        } else if (other->end <= one->begin) {
+            ++other;
+        } else {
+            return true;
+        }
+    }
+    return false;
+}
+
+void protect(u64 begin, u64 end, int rights) {
+    const u64 first = begin / getpagesize() * getpagesize();
+    mprotect(reinterpret_cast<void*>(first), end - first, rights);
+}
+
+}  // namespace
+
+void Hazards::add_notes(std::vector<Note>& notes, const Pending& pending, const Use& use) const {
+    notes.push_back(
+        {pending.issued_at.location(), fmt::format("{} {}", pending.name, verb_for(use.kind))});
+    notes.push_back({sources_.location_of(use.line), "  at"});
+}
+
+template <class Visit>
+void Hazards::for_each_unfinished(const StreamClock& clock, Visit visit) {
+    for (std::size_t stream = 0; stream < streams_.size(); ++stream) {
+        auto& queue = streams_[stream];
+        for (auto pending = queue.rbegin();
+             pending != queue.rend() && !covers(clock, stream, pending->position); ++pending) {
+            visit(*pending);
+        }
+    }
+}
+
+void Hazards::add(const Operation& operation, const Work& work, Footprint footprint) {
+    if (footprint.empty()) return;
+    Pending added{operation.position,
+                  work.kind == OperationKind::kernel ? work.name + "()" : work.name, work.issued_at,
+                  std::move(footprint)};
+    for_each_unfinished(operation.after, [&](const Pending& earlier) { compare(earlier, added); });
+    streams_.resize(std::max(streams_.size(), operation.stream + 1));
+    auto& queue = streams_[operation.stream];
+    const auto recent = queue.end() - static_cast<s64>(std::min(queue.size(), repeats_searched));
+    queue.erase(
+        std::remove_if(recent, queue.end(),
+                       [&](const Pending& old) { return old.footprint == added.footprint; }),
+        queue.end());
+    const bool reaches_host =
+        std::any_of(added.footprint.begin(), added.footprint.end(), [&](const Use& use) {
+            const Region* region = memory_.find(use.region);
+            return region != nullptr && region->host_can_reach();
+        });
+    queue.push_back(std::move(added));
+    if (reaches_host) relock_pages();
+}
+
+void Hazards::compare(const Pending& earlier, const Pending& later) {
+    for (const Use& first : earlier.footprint) {
+        for (const Use& second : later.footprint) {
+            const bool compatible = first.kind == second.kind && first.kind != AccessKind::store;
+            if (first.region != second.region || compatible || !overlap(first.spans, second.spans))
+                continue;
+            const Region* region = memory_.nearest(first.region);
+            faults_.add({FaultKind::unsynchronized, earlier.issued_at.key(), later.issued_at.key()},
+                        [&] {
+                            Diagnosis diagnosis{
+                                fmt::format("unsynchronised use of {} by two streams",
+                                            region != nullptr ? region->label(sources_) : "memory"),
+                                {},
+                                "Nothing makes the second wait for the first. Put both in "
+                                "one stream, or record "
+                                "an event after the first and give it to "
+                                "cudaStreamWaitEvent before the second."};
+                            add_notes(diagnosis.notes, earlier, first);
+                            add_notes(diagnosis.notes, later, second);
+                            return diagnosis;
+                        });
+            return;
+        }
+    }
+}
+
+void Hazards::retire(const StreamClock& host) {
+    for (std::size_t stream = 0; stream < streams_.size(); ++stream) {
+        auto& queue = streams_[stream];
+        while (!queue.empty() && covers(host, stream, queue.front().position)) queue.pop_front();
+    }
+    lock_pages(host);
+}
+
+void Hazards::lock_pages(const StreamClock& clock) {
+    host_clock_ = clock;
+    relock_pages();
+}
+
+void Hazards::relock_pages() {
+    for (const u64 base : locked_regions_) {
+        if (const Region* region = memory_.find(base))
+            protect(base, base + region->bytes, PROT_READ | PROT_WRITE);
+    }
+    locked_regions_.clear();
+    for (const bool for_writes : {false, true}) {
+        for_each_unfinished(host_clock_,
+                            [&](const Pending& pending) { lock(pending, for_writes); });
+    }
+}
+
+void Hazards::lock(const Pending& pending, bool for_writes) {
+    for (const Use& use : pending.footprint) {
+        const Region* region = memory_.find(use.region);
+        if (pending.host_reported || (use.kind != AccessKind::load) != for_writes ||
+            region == nullptr || !region->host_can_reach() ||
+            region->kind == RegionKind::registered) {
+            continue;
+        }
+        const int rights = for_writes ? PROT_NONE : PROT_READ;
+        Span run = use.spans.front();
+        for (const Span& span : use.spans) {
+            if (span.begin > run.end + getpagesize()) {
+                protect(run.begin, run.end, rights);
+                run.begin = span.begin;
+            }
+            run.end = span.end;
+        }
+        protect(run.begin, run.end, rights);
+        if (std::find(locked_regions_.begin(), locked_regions_.end(), use.region) ==
+            locked_regions_.end()) {
+            locked_regions_.push_back(use.region);
+        }
+    }
+}
+
+void Hazards::host_touched(u64 address, bool writes, const HostStack& where) {
+    bool found = false;
+    for_each_unfinished(host_clock_, [&](Pending& pending) {
+        for (const Use& use : pending.footprint) {
+            const auto span = std::partition_point(use.spans.begin(), use.spans.end(),
+                                                   [&](const Span& s) { return s.end <= address; });
+            if (pending.host_reported || span == use.spans.end() || span->begin > address ||
+                (!writes && use.kind == AccessKind::load))
+                continue;
+            pending.host_reported = true;
+            if (std::exchange(found, true)) continue;
+            faults_.add({FaultKind::unsynchronized, pending.issued_at.key(), where.key()}, [&] {
+                Diagnosis diagnosis{
+                    fmt::format("unsynchronised use of {} by the host",
+                                memory_.find(address)->label(sources_)),
+                    {},
+                    "Launches and asynchronous copies return at once, and this one may still be "
+                    "running. "
+                    "Wait for it first, with cudaStreamSynchronize or cudaDeviceSynchronize."};
+                add_notes(diagnosis.notes, pending, use);
+                diagnosis.notes.push_back(
+                    {where.location(), writes ? "the host writes" : "the host reads"});
+                return diagnosis;
+            });
+        }
+    });
+}
+
+}  // namespace warpsim

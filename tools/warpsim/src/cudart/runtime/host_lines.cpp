@@ -1,0 +1,94 @@
+#include "runtime/host_lines.hpp"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <unwind.h>
+
+#include <algorithm>
+
+#include "debug_info.hpp"
+#include "report/source.hpp"
+
+namespace warpsim {
+namespace {
+
+const link_map* object_holding(const void* address) {
+    Dl_info info;
+    void* object = nullptr;
+    const bool found = dladdr1(address, &info, &object, RTLD_DL_LINKMAP) != 0;
+    return found ? static_cast<const link_map*>(object) : nullptr;
+}
+
+// The C library may come with line tables, and so may warpsim.
+bool is_users(const link_map* object) {
+    return object != nullptr && object != object_holding(reinterpret_cast<void*>(&host_stack)) &&
+           !is_system_library(object->l_name);
+}
+
+class ProcessLines : public HostLines {
+public:
+    std::vector<Location> locations(std::span<void* const> return_addresses) override {
+        std::vector<Location> found;
+        bool after_stub = false;  // nvcc's stub is called by a function that has the kernel's line.
+        for (void* address : return_addresses) {
+            if (!is_users(object_holding(address))) continue;
+            // A return address lies just past its call.
+            for (const SourceFrame& frame :
+                 debug_info_.frames_at(reinterpret_cast<u64>(address) - 1)) {
+                const bool is_stub = frame.function.find("__device_stub_") != std::string::npos;
+                if (!is_stub && !after_stub && frame.line > 0 &&
+                    frame.file.find("cudafe1.") == std::string::npos &&
+                    !is_library_file(frame.file)) {
+                    found.push_back({frame.file, frame.line});
+                }
+                after_stub = is_stub;
+            }
+        }
+        return found;
+    }
+
+private:
+    DebugInfo debug_info_;
+};
+
+}  // namespace
+
+HostStack host_stack() {
+    // Never destroyed: the report is written after static destructors have run.
+    static auto* const lines = new ProcessLines;
+    HostStack stack{lines};
+    stack.count = backtrace(stack.frames.data(), static_cast<int>(stack.frames.size()));
+    return stack;
+}
+
+HostStack host_stack_from(void* instruction) {
+    HostStack stack = host_stack();
+    auto* const end = stack.frames.begin() + stack.count;
+    auto* const first = std::find(stack.frames.begin(), end, instruction);
+    if (first != end) {
+        stack.count = end - first;
+        std::rotate(stack.frames.begin(), first, end);
+        stack.frames[0] = static_cast<char*>(instruction) + 1;
+    }
+    return stack;
+}
+
+bool crosses_stack_frame(u64 begin, u64 end) {
+    struct Search {
+        u64 begin;
+        u64 end;
+        bool found;
+    } search{begin, end, false};
+    _Unwind_Backtrace(
+        [](_Unwind_Context* context, void* raw) {
+            auto& range = *static_cast<Search*>(raw);
+            const u64 boundary = _Unwind_GetCFA(context);
+            range.found = range.found || (range.begin < boundary && boundary < range.end);
+            return _URC_NO_REASON;
+        },
+        &search);
+    return search.found;
+}
+
+}  // namespace warpsim

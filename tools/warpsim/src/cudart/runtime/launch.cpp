@@ -1,0 +1,75 @@
+#include "runtime/launch.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpsim {
+namespace {
+
+// After this many steps, a kernel's later launches have no -G pass.
+constexpr u64 debug_steps_per_kernel = 15'000'000;
+
+void run_kernel(Runtime& state, KernelEntry& entry, const LaunchSetup& setup,
+                Footprint& footprint) {
+    FaultLog debug_faults(state.sources);
+    Module* debug = entry.debug_steps < debug_steps_per_kernel
+                        ? state.registry.debug_module_of(*entry.binary)
+                        : nullptr;
+    if (const auto kernel = debug != nullptr ? debug->kernel(entry.symbol) : std::nullopt) {
+        entry.debug_steps += state.run_debug_pass({*debug, *kernel}, setup, debug_faults) + 1000;
+    }
+    state.run({*entry.binary->module, *entry.kernel}, setup, debug_faults,
+              state.report.launches.emplace_back(), footprint, state.timeline.output);
+}
+
+// Cooperative groups find a size and a barrier's counter there.
+struct GridWorkspace {
+    Region* region = nullptr;
+};
+
+u64 grid_workspace(DeviceMemory& memory) {
+    Region*& region = memory.attached<GridWorkspace>().region;
+    if (region == nullptr) {
+        region = memory.allocate(RegionKind::variable, 8);
+        require(region != nullptr, cudaErrorMemoryAllocation);
+        region->name = "the grid's barrier";
+        region->written = nullptr;
+    }
+    return region->base;
+}
+
+}  // namespace
+
+void launch(Runtime& state, const LaunchCall& call) {
+    KernelEntry& entry = state.registry.kernel(call.function);
+    Stream& stream = state.timeline.stream(call.stream);
+    check_launch(state, entry, call);
+    const Kernel& kernel = *entry.kernel;
+
+    LaunchSetup setup;
+    setup.grid = {call.grid.x, call.grid.y, call.grid.z};
+    setup.block = {call.block.x, call.block.y, call.block.z};
+    setup.dynamic_shared_bytes = call.shared_bytes;
+    setup.parameters.resize(kernel.parameter_bytes);
+    for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
+        if (call.arguments == nullptr) throw ApiError{cudaErrorInvalidValue};
+        const Parameter& parameter = kernel.parameters[index];
+        std::memcpy(setup.parameters.data() + parameter.offset, call.arguments[index],
+                    parameter.bytes);
+    }
+    setup.registers = entry.registers;
+    setup.spill_bytes = entry.spill_bytes;
+    setup.multiprocessors = state.model.multiprocessors;
+    setup.resident_blocks =
+        setup.multiprocessors *
+        std::max(blocks_per_multiprocessor(entry, setup.block.volume(), call.shared_bytes), 1U);
+    if (call.is_cooperative) setup.grid_workspace = grid_workspace(state.memory);
+    Work work{OperationKind::kernel, kernel.name};
+    setup.launched_at = work.issued_at;
+    work.run = [&state, &entry, setup = std::move(setup)](Footprint& footprint) {
+        run_kernel(state, entry, setup, footprint);
+    };
+    state.timeline.submit(stream, std::move(work));
+}
+
+}  // namespace warpsim

@@ -1,0 +1,52 @@
+// The kernels and variables that nvcc's start-up code registers, by their host addresses.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+
+#include "simulator/simulator.hpp"
+
+namespace warpsim {
+
+// One compiled file. Its PTX is parsed when something in it is first used.
+struct Binary {
+    std::string_view ptx;
+    std::string_view debug_ptx;
+    std::string_view ptxas_log;
+    std::unique_ptr<Module> module;
+    std::unique_ptr<Module> debug_module;
+};
+
+struct KernelEntry {
+    Binary* binary = nullptr;
+    std::string symbol;
+    std::optional<Kernel> kernel;
+    unsigned registers = 32;  // Unless ptxas has said.
+    unsigned spill_bytes = 0;
+    unsigned stack_bytes = 0;
+    std::optional<u64> dynamic_shared_limit;
+    u64 debug_steps = 0;  // Spent so far on its -G build.
+};
+
+class Registry {
+public:
+    explicit Registry(Simulator& simulator) : simulator_(simulator) {}
+
+    // These throw ApiError for an address that was not registered, and ptx::Error.
+    KernelEntry& kernel(const void* host_function);
+    Region& variable(const void* host_address);
+    Module& module_of(Binary& binary);
+
+    // Null if there is none, or it cannot be read.
+    Module* debug_module_of(Binary& binary);
+
+    std::deque<Binary> binaries;
+    std::map<const void*, KernelEntry> kernels;
+    std::map<const void*, std::pair<Binary*, std::string>> variables;
+
+private:
+    Simulator& simulator_;
+};
+
+}  // namespace warpsim

@@ -1,0 +1,88 @@
+// The state behind the CUDA runtime API.
+#pragma once
+
+#pragma GCC visibility push(default)
+#include <cuda_runtime_api.h>
+#pragma GCC visibility pop
+
+#include <mutex>
+
+#include "runtime/registry.hpp"
+#include "runtime/timeline.hpp"
+#include "warpsim/warpsim.hpp"
+
+#define WARPSIM_EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace warpsim {
+
+struct Settings {
+    std::string report_path;
+    std::string html_path;
+    bool prints_profile = false;
+    std::array<bool, fault_kind_names.size()> allowed{};
+    std::optional<u64> hang_budget;
+};
+
+// Ends the process with a message if a variable's value makes no sense.
+Settings settings_from_environment();
+
+// The process's one simulator, and all that the CUDA runtime adds to it.
+struct Runtime : Simulator {
+    Runtime();
+
+    std::recursive_mutex mutex;
+    Settings settings = settings_from_environment();
+    DeviceModel model;
+    FaultLog hints{sources};  // Always warnings.
+    Report report;
+    Registry registry{*this};
+    Timeline timeline{*this, report};
+    std::map<cudaEvent_t, Event> events;
+    std::map<const void*, std::shared_ptr<Graph>> graphs;
+    std::map<cudaLimit, std::size_t> device_limits;
+    u64 next_handle = 0x5800'0000;
+    bool was_timed = false;
+
+    template <class Handle>
+    Handle new_handle() {
+        return reinterpret_cast<Handle>(next_handle += 16);
+    }
+
+    // Logs a fault of the host's, at the line that called the runtime.
+    void host_fault(FaultKind kind, std::string headline, std::string advice,
+                    std::vector<Note> more = {});
+
+    void check_leaks();
+    Report take_report();
+};
+
+Runtime& runtime();
+cudaError_t& last_error();
+
+// Prints the faults that nobody has taken, and writes the files asked for. True if there were any.
+bool publish_report(Runtime& state);
+[[noreturn]] void end_process(Runtime& state);
+[[noreturn]] void stop_unsupported(Runtime& state, const std::string& what);
+
+// Handles the host's bad accesses. Repeated because the program may have set handlers of its own.
+void install_signal_handlers();
+
+cudaError_t guarded_call(const std::function<void(Runtime&)>& body, bool despite_sticky_error);
+
+// Runs the body of a runtime call, and turns what it throws into the call's result.
+inline cudaError_t api(const std::function<void(Runtime&)>& body) {
+    return guarded_call(body, false);
+}
+
+// The same for a call that asks only about the device, and so works after a kernel has failed.
+inline cudaError_t query(const std::function<void(Runtime&)>& body) {
+    return guarded_call(body, true);
+}
+
+template <class T>
+T& result(T* pointer) {
+    require(pointer != nullptr);
+    return *pointer;
+}
+
+}  // namespace warpsim

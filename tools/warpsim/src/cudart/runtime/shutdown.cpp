@@ -1,0 +1,84 @@
+// What happens when the program ends, however it ends.
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#include "runtime/runtime.hpp"
+
+namespace warpsim {
+namespace {
+
+constexpr std::size_t most_faults_printed = 10;
+
+void print_faults(const std::vector<Fault>& faults, std::string_view severity) {
+    for (std::size_t index = 0; index < std::min(faults.size(), most_faults_printed); ++index) {
+        fmt::print(stderr, "\nwarpsim {} [{}]: {}\n", severity, name_of(faults[index].kind),
+                   faults[index].message);
+    }
+    if (faults.size() > most_faults_printed) {
+        fmt::print(stderr, "\nwarpsim: and {} more, which the report lists.\n",
+                   faults.size() - most_faults_printed);
+    }
+}
+
+bool write_file(const std::string& path, std::string (*render)(const Report&),
+                const Report& report) {
+    if (path.empty()) return true;
+    std::ofstream file(path);
+    file << render(report) << std::flush;
+    if (!file) fmt::print(stderr, "warpsim: cannot write {}: {}\n", path, std::strerror(errno));
+    return file.good();
+}
+
+void at_exit(int status, void* /*unused*/) {
+    Runtime& state = runtime();
+    const std::scoped_lock lock(state.mutex);
+    if (const DeviceOutput& unseen = state.timeline.output; !unseen.printed.empty()) {
+        state.faults.add({FaultKind::unsynchronized, unseen.line, 0}, [&] {
+            return Diagnosis{"the program ended without waiting for a kernel that prints",
+                             {{state.sources.location_of(unseen.line), "prints"}},
+                             "A kernel's output appears when the host next waits, so a GPU would "
+                             "have lost it. Call "
+                             "cudaDeviceSynchronize() before main returns."};
+        });
+    }
+    // A program that bails out leaves its buffers behind, and its own error matters more.
+    if (status == 0 && !state.timeline.kernel_failed) state.check_leaks();
+    if (publish_report(state) && status == 0) std::_Exit(1);
+}
+
+// Registered before the program's own constructors run, so called after its destructors.
+[[gnu::constructor]] void start() {
+    runtime();
+    install_signal_handlers();
+    on_exit(at_exit, nullptr);
+}
+
+}  // namespace
+
+bool publish_report(Runtime& state) {
+    state.timeline.flush_output();
+    (void)std::fflush(nullptr);
+    const Report report = state.take_report();
+    if (state.settings.prints_profile) {
+        fmt::print(stderr, "{}", to_profile(report));
+        if (state.was_timed)
+            fmt::print(stderr,
+                       "\nAny times that the program printed are the simulator's, not a GPU's.\n");
+    }
+    print_faults(report.warnings, "warning");
+    print_faults(report.faults, "error");
+    const bool wrote_json = write_file(state.settings.report_path, to_json, report);
+    const bool wrote_html = write_file(state.settings.html_path, to_html, report);
+    return !report.faults.empty() || !wrote_json || !wrote_html;
+}
+
+void end_process(Runtime& state) {
+    publish_report(state);
+    std::_Exit(1);
+}
+
+}  // namespace warpsim

@@ -1,0 +1,45 @@
+// What the host hands to a stream.
+#pragma once
+
+#include <driver_types.h>
+
+#include <functional>
+#include <string>
+
+#include "observers/footprint.hpp"
+#include "runtime/host_lines.hpp"
+
+namespace warpsim {
+
+// What a runtime call returns when it fails.
+struct ApiError {
+    cudaError_t code;
+};
+
+inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue) {
+    if (!condition) throw ApiError{otherwise};
+}
+
+struct Work {
+    OperationKind kind = OperationKind::kernel;
+    std::string name;
+    std::function<void(Footprint&)> run{};  // May throw KernelError.
+    u64 bytes = 0;
+    bool pageable = false;
+    HostStack issued_at = host_stack();
+};
+
+// For each stream, how many of its operations are over.
+using StreamClock = std::vector<std::size_t>;
+
+inline void join(StreamClock& clock, const StreamClock& other) {
+    clock.resize(std::max(clock.size(), other.size()));
+    for (std::size_t stream = 0; stream < other.size(); ++stream)
+        clock[stream] = std::max(clock[stream], other[stream]);
+}
+
+inline bool covers(const StreamClock& clock, std::size_t stream, std::size_t position) {
+    return position == 0 || (stream < clock.size() && position <= clock[stream]);
+}
+
+}  // namespace warpsim

@@ -1,0 +1,94 @@
+# warpsim's tests. docs/warpsim-internals.md describes them, and how to record their data again.
+find_package(Catch2 QUIET)
+if(NOT TARGET Catch2::Catch2WithMain)
+    message(STATUS "warpsim's tests are skipped: they need Catch2")
+    add_test(NAME warpsim COMMAND "${CMAKE_COMMAND}" -E echo "skipped: needs Catch2")
+    set_tests_properties(warpsim PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: " LABELS warpsim)
+    return()
+endif()
+find_package(Threads REQUIRED)
+include(bundle.cmake)
+
+add_custom_target(warpsim_tests)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/programs")
+file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+# The project that adds this folder may set WARPSIM_TEST_NVCC_OPTIONS.
+set(nvcc_options --extended-lambda ${WARPSIM_TEST_NVCC_OPTIONS})
+
+# The CUDA programs that faults_test.cpp and hardware_test.cpp run.
+function(add_program source)
+    cmake_path(GET source STEM name)
+    warpsim_add_executable(warpsim_case_${name} "${source}" ${ARGN} NVCC_OPTIONS ${nvcc_options})
+    set_target_properties(warpsim_case_${name} PROPERTIES OUTPUT_NAME ${name})
+    add_dependencies(warpsim_tests warpsim_case_${name})
+endfunction()
+
+file(GLOB faults CONFIGURE_DEPENDS faults/*.cu)
+foreach(source IN LISTS faults ITEMS hardware/runtime_errors.cu programs/cub_primitives.cu)
+    add_program("${source}")
+endforeach()
+# Thrust's sorts take as long again to compile with -G; cub_primitives covers that build.
+add_program(programs/thrust_algorithms.cu NO_DEBUG_PASS)
+
+file(GLOB programs CONFIGURE_DEPENDS programs/*.cu)
+list(FILTER programs EXCLUDE REGEX "/(cub_primitives|thrust_algorithms)\\.cu$")
+write_bundle(all_programs ${programs})
+add_program("${CMAKE_CURRENT_BINARY_DIR}/all_programs.cu")
+
+file(GLOB counters CONFIGURE_DEPENDS counters/*.cu)
+write_bundle(all_counters ${counters} "${CMAKE_CURRENT_SOURCE_DIR}/hardware/shared_patterns.cu")
+add_program("${CMAKE_CURRENT_BINARY_DIR}/all_counters.cu")
+
+# Makes an executable a Catch2 test. These spend little time in their own code, so each is compiled
+# as one file and is not optimised.
+function(add_catch_test name)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_compile_features(${name} PRIVATE cxx_std_20)
+    target_compile_options(${name} PRIVATE -O0)
+    target_compile_definitions(${name} PRIVATE WARPSIM_TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(${name} PRIVATE
+        Catch2::Catch2WithMain $<TARGET_NAME_IF_EXISTS:course::warnings> ${ARGN})
+    add_dependencies(warpsim_tests ${name})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS warpsim TIMEOUT 900)
+endfunction()
+
+# A program that warpsim-nvcc links by itself does not bring the sanitizer's library along.
+get_directory_property(options COMPILE_OPTIONS)
+set(preload "")
+if("${options} ${CMAKE_CXX_FLAGS}" MATCHES "-fsanitize=[a-z,]*address")
+    execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libasan.so
+        OUTPUT_VARIABLE preload OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+
+find_package(nlohmann_json REQUIRED)
+add_executable(warpsim-programs faults_test.cpp hardware_test.cpp simulate.cpp)
+add_catch_test(warpsim-programs nlohmann_json::nlohmann_json)
+target_compile_definitions(warpsim-programs PRIVATE
+    WARPSIM_TEST_PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+    WARPSIM_TEST_PRELOAD="LD_PRELOAD=${preload}"
+    WARPSIM_NVCC="${WARPSIM_NVCC}"
+    WARPSIM_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
+
+# This one has the public headers and the shared library, and nothing else of warpsim.
+warpsim_add_executable(warpsim-observer observer/observer_test.cpp observer/kernels.cu
+                       NVCC_OPTIONS ${nvcc_options})
+add_catch_test(warpsim-observer)
+
+# This one has the core, and no runtime.
+get_target_property(core warpsim_internals CORE_PARTS)
+set(forms instructions/forms.cpp instructions/operands.cpp)
+add_executable(warpsim-executor
+    executor_test.cpp instructions_test.cpp kinds_test.cpp simulator_test.cpp ptx_runner.cpp ${forms})
+add_catch_test(warpsim-executor warpsim_internals ${core} Threads::Threads)
+
+list(TRANSFORM core REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_test(NAME warpsim-structure COMMAND "${CMAKE_COMMAND}"
+    "-DNM=${CMAKE_NM}" "-DCORE_OBJECTS=${objects}" "-DCUDART_OBJECTS=$<TARGET_OBJECTS:warpsim_cudart>"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/structure_test.cmake")
+set_tests_properties(warpsim-structure PROPERTIES LABELS warpsim)
+
+if(TARGET CUDA::cuda_driver)
+    add_executable(warpsim-record EXCLUDE_FROM_ALL instructions/record.cpp ${forms})
+    target_link_libraries(warpsim-record PRIVATE warpsim_internals CUDA::cuda_driver)
+endif()

@@ -1,0 +1,177 @@
+#include <fstream>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "catch.hpp"
+#include "simulate.hpp"
+
+using namespace warpsim::test;
+
+namespace {
+
+struct Expectation {
+    std::string kind;
+    std::set<int> lines;
+};
+
+std::map<std::string, Expectation> marks_in(const std::string& program) {
+    std::map<std::string, Expectation> marks;
+    std::istringstream text(read_file(sources / "faults" / (program + ".cu")));
+    int number = 0;
+    for (std::string line; std::getline(text, line);) {
+        ++number;
+        const std::size_t arrow = line.find("// <- ");
+        if (arrow == std::string::npos) continue;
+        std::istringstream list(line.substr(arrow + 6));
+        for (std::string name, kind; list >> name >> kind;) {
+            name.pop_back();
+            marks[name].kind = kind.substr(0, kind.find(','));
+            marks[name].lines.insert(number);
+        }
+    }
+    return marks;
+}
+
+bool has(const std::string& text, const std::string& part) {
+    return text.find(part) != std::string::npos;
+}
+
+}  // namespace
+
+TEST_CASE("each mistake is named at its line, and its fix is silent") {
+    const std::vector<std::string> small_budget = {"WARPSIM_HANG_BUDGET=8000000"};
+    for (const std::string program : {"memory", "threads", "host"}) {
+        const auto marks = marks_in(program);
+        REQUIRE(marks.size() > 15);
+        for (const auto& [name, expected] : marks) {
+            const Outcome broken = simulate(program, {name}, small_budget);
+            const Outcome fixed = simulate(program, {name, "fixed"}, small_budget);
+            INFO(name << " gave:" << broken.errors << "\nand when fixed:" << fixed.errors);
+            CHECK(fixed.status == 0);
+            CHECK(fixed.errors.empty());
+            CHECK(broken.status == (expected.kind == "none" ? 0 : 1));
+            if (expected.kind == "none") continue;
+            std::set<int> named;
+            for (const auto& fault : broken.report.at("faults")) {
+                if (fault.at("kind") != expected.kind) continue;
+                for (const auto& place : fault.at("locations"))
+                    named.insert(place.at("line").get<int>());
+            }
+            CHECK(std::includes(named.begin(), named.end(), expected.lines.begin(),
+                                expected.lines.end()));
+        }
+    }
+}
+
+TEST_CASE("a message gives the thread, the block, the buffer, the text and the count") {
+    const Outcome outcome = simulate("memory", {"tail"});
+    INFO(outcome.errors);
+    REQUIRE(outcome.report.at("faults").size() == 1);
+    CHECK(outcome.report.at("faults")[0].at("count") == 24);
+    for (const char* part : {"write of `data`", "block (3,0)", "thread (232,0) writes",
+                             "out[i] = i;", "index 1,000", "(23 more like this)"}) {
+        CHECK(has(outcome.errors, part));
+    }
+}
+
+TEST_CASE("a race comes before the unset value that it causes") {
+    CHECK(simulate("threads", {"no_barrier"}).report.at("faults").at(0).at("kind") == "race");
+}
+
+TEST_CASE("copying out what nothing wrote is a warning") {
+    const Outcome outcome = simulate("host", {"grid_too_small"});
+    CHECK(outcome.report.at("warnings").size() == 1);
+    CHECK(has(outcome.errors, "byte 128 of 256"));
+}
+
+TEST_CASE("an index that wrapped round still names its buffer") {
+    CHECK(has(simulate("memory", {"wrapped_index"}).errors, "read of `data`"));
+}
+
+TEST_CASE("a race's advice fits its cause") {
+    CHECK(has(simulate("threads", {"early_refill"}).errors, "refills the tile"));
+    CHECK_FALSE(has(simulate("threads", {"no_barrier"}).errors, "refills the tile"));
+    CHECK(has(simulate("threads", {"other_half"}).errors, "__syncwarp()"));
+}
+
+TEST_CASE("an allowed kind is a warning, unless it ended the run") {
+    const Outcome leak = simulate("host", {"leak"}, {"WARPSIM_ALLOW=race,leak"});
+    CHECK(leak.status == 0);
+    CHECK(leak.report.at("faults").empty());
+    CHECK(leak.report.at("warnings").at(0).at("count") == 3);
+    CHECK(simulate("host", {"missing_call"}, {"WARPSIM_ALLOW=unsupported"}).status == 1);
+}
+
+TEST_CASE("what is unsupported is named") {
+    CHECK(has(simulate("host", {"missing_call"}).errors, "`cudaDestroyTextureObject`"));
+    CHECK(has(simulate("threads", {"exotic"}).errors, "`pmevent`"));
+}
+
+TEST_CASE("a bad setting is refused with its name") {
+    for (const std::string setting :
+         {"WARPSIM_ALLOW=leaks", "WARPSIM_HANG_BUDGET=-3", "WARPSIM_HANG_BUDGET=1e9"}) {
+        const Outcome outcome = simulate("host", {"leak"}, {setting});
+        CHECK(outcome.status == 2);
+        CHECK(has(outcome.errors, setting.substr(0, setting.find('='))));
+    }
+}
+
+TEST_CASE("runs are deterministic") {
+    CHECK(simulate("threads", {"lock_per_lane"}).report ==
+          simulate("threads", {"lock_per_lane"}).report);
+}
+
+TEST_CASE("a file with a BOM, CRLF and an awkward path is read, and its text stays text") {
+    const ScratchFolder scratch;
+    const auto folder = scratch.path / "élève's work";
+    create_directory(folder);
+    std::ofstream(folder / "mon noyau.cu")
+        << "\xEF\xBB\xBF__global__ void k(int* p) { p[threadIdx.x] = 1; }  // </script><b> "
+           "caf\xE9\r\n"
+           "int main() { int* d; cudaMalloc(&d, 4); k<<<1, 2>>>(d); cudaFree(d); }\r\n";
+    const Outcome built =
+        simulate(WARPSIM_NVCC, {folder / "mon noyau.cu", "-o", folder / "program"});
+    INFO(built.errors);
+    REQUIRE(built.status == 0);
+    const Outcome outcome = simulate(folder / "program", {}, {WARPSIM_TEST_PRELOAD});
+    INFO(outcome.errors);
+    CHECK(outcome.report.at("faults").at(0).at("locations").at(0).at("file") ==
+          (folder / "mon noyau.cu").string());
+    CHECK(has(outcome.errors, "mon noyau.cu:1  thread (1,0) writes  __global__"));
+    CHECK(has(outcome.errors, "mon noyau.cu:2  allocated here"));
+    CHECK_FALSE(has(outcome.errors, "\r"));
+    CHECK(has(outcome.page, "\\u003c/script>\\u003cb>"));
+    CHECK_FALSE(has(outcome.page, "</script><b>"));
+}
+
+TEST_CASE("a file's lines are found if it was compiled by a path that depends on the folder") {
+    const ScratchFolder scratch;
+    const fs::path& top = scratch.path;
+    create_directories(top / "built/answer");
+    std::ofstream(top / "built/answer/x.cu")
+        << "__global__ void k(int* p) { p[threadIdx.x] = 1; }\n"
+           "int main() { int* d; cudaMalloc(&d, 4); k<<<1, 2>>>(d); cudaFree(d); }\n";
+    const auto build = [&](const std::string& source) {
+        const Outcome built = simulate(WARPSIM_NVCC, {"--no-debug-pass", source, "-o", "x"}, {}, top / "built");
+        INFO(built.errors);
+        REQUIRE(built.status == 0);
+    };
+    const auto check_lines = [](const fs::path& program, const fs::path& folder) {
+        const Outcome outcome = simulate(program, {}, {WARPSIM_TEST_PRELOAD}, folder);
+        INFO(outcome.errors);
+        CHECK(has(outcome.errors, "x.cu:1  thread (1,0) writes  __global__"));
+        CHECK(has(outcome.errors, "x.cu:2  allocated here       int main()"));
+        return outcome.report.at("faults").at(0).at("locations").at(1).at("file").get<std::string>();
+    };
+    SECTION("under /proc/self/cwd, and the folder has moved") {
+        build("/proc/self/cwd/answer/x.cu");
+        fs::rename(top / "built", top / "moved");
+        CHECK(check_lines(top / "moved/x", top / "moved") == "/proc/self/cwd/answer/x.cu");
+    }
+    SECTION("relative, and the program runs there or elsewhere") {
+        build("answer/x.cu");
+        for (const fs::path& folder : {top / "built", top})
+            CHECK(check_lines(top / "built/x", folder) == canonical(top / "built/answer/x.cu").string());
+    }
+}

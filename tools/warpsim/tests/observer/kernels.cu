@@ -1,0 +1,23 @@
+#include <warpsim/observer.hpp>  // nvcc must be able to read it, as C++17.
+
+#include "kernels.hpp"
+
+// kernels.hpp has the numbers of this kernel's last three lines.
+__global__ void reverse(const float* in, float* out) {
+    __shared__ float tile[64];
+    const int i = blockIdx.x * 64 + threadIdx.x;
+    tile[threadIdx.x] = in[i];
+    __syncthreads();
+    if (i < 100) out[i] = 2 * tile[63 - threadIdx.x];
+}
+
+__global__ void neighbours(int* out) {
+    const int other = __shfl_xor_sync(~0U, threadIdx.x, 1);
+    const int count = __syncthreads_count(other < 10);
+    asm volatile("bar.sync 3, 64;");
+    out[blockIdx.x * 64 + threadIdx.x] = count;
+}
+
+void launch_reverse(const float* in, float* out) { reverse<<<2, 64>>>(in, out); }
+void launch_neighbours(int* out) { neighbours<<<2, 64>>>(out); }
+void launch_crash() { neighbours<<<2, 64>>>(nullptr); }
