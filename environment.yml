@@ -7,6 +7,7 @@ channels:
 dependencies:
   - gxx=14
   - binutils
+  - backtrace
   - cmake>=3.25
   - ninja
   - patch

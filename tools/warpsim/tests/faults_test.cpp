@@ -153,7 +153,8 @@ TEST_CASE("a file's lines are found if it was compiled by a path that depends on
         << "__global__ void k(int* p) { p[threadIdx.x] = 1; }\n"
            "int main() { int* d; cudaMalloc(&d, 4); k<<<1, 2>>>(d); cudaFree(d); }\n";
     const auto build = [&](const std::string& source) {
-        const Outcome built = simulate(WARPSIM_NVCC, {"--no-debug-pass", source, "-o", "x"}, {}, top / "built");
+        const Outcome built =
+            simulate(WARPSIM_NVCC, {"--no-debug-pass", source, "-o", "x"}, {}, top / "built");
         INFO(built.errors);
         REQUIRE(built.status == 0);
     };
@@ -162,7 +163,12 @@ TEST_CASE("a file's lines are found if it was compiled by a path that depends on
         INFO(outcome.errors);
         CHECK(has(outcome.errors, "x.cu:1  thread (1,0) writes  __global__"));
         CHECK(has(outcome.errors, "x.cu:2  allocated here       int main()"));
-        return outcome.report.at("faults").at(0).at("locations").at(1).at("file").get<std::string>();
+        return outcome.report.at("faults")
+            .at(0)
+            .at("locations")
+            .at(1)
+            .at("file")
+            .get<std::string>();
     };
     SECTION("under /proc/self/cwd, and the folder has moved") {
         build("/proc/self/cwd/answer/x.cu");
@@ -172,6 +178,7 @@ TEST_CASE("a file's lines are found if it was compiled by a path that depends on
     SECTION("relative, and the program runs there or elsewhere") {
         build("answer/x.cu");
         for (const fs::path& folder : {top / "built", top})
-            CHECK(check_lines(top / "built/x", folder) == canonical(top / "built/answer/x.cu").string());
+            CHECK(check_lines(top / "built/x", folder) ==
+                  canonical(top / "built/answer/x.cu").string());
     }
 }

@@ -67,7 +67,8 @@ private:
         namespace fs = std::filesystem;
         std::error_code error;
         if (file.is_absolute() || fs::exists(file, error)) return fs::absolute(file, error);
-        for (fs::path folder = fs::read_symlink("/proc/self/exe", error); folder.has_relative_path();) {
+        for (fs::path folder = fs::read_symlink("/proc/self/exe", error);
+             folder.has_relative_path();) {
             folder = folder.parent_path();
             if (fs::exists(folder / file, error)) return folder / file;
         }
