@@ -6,7 +6,7 @@ set(WARPSIM_CACHE_LAUNCHER "${PROJECT_SOURCE_DIR}/tools/core/build/cached")
 # C++ goes through ccache. Paths are made relative, so that checkouts share their results. The
 # sloppiness is what ccache asks for before it accepts a precompiled header that was just built.
 find_program(COURSE_CCACHE ccache)
-if(COURSE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT "$ENV{COURSE_CACHE_MIB}" STREQUAL "0")
+if(COURSE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}"
         CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
         "${COURSE_CCACHE}")

@@ -220,10 +220,11 @@ void add_heat_backends(Ladder& ladder, bool mine) {
     for (const course::HeatBackend& backend : catalog().heat) {
         if (backend.device == "sim" || (mine && !backend.is_exercise)) continue;
         const bool lacks_gpu = backend.missing.empty() && backend.device == "gpu";
-        const Rung rung{.name = backend.name,
-                        .origin = heat,
-                        .on_cpu = backend.device == "cpu" || (backend.device == "any" && !no_gpu.empty()),
-                        .missing = lacks_gpu ? no_gpu : backend.missing};
+        const Rung rung{
+            .name = backend.name,
+            .origin = heat,
+            .on_cpu = backend.device == "cpu" || (backend.device == "any" && !no_gpu.empty()),
+            .missing = lacks_gpu ? no_gpu : backend.missing};
         // A back end with several devices is listed for each, and runs on the first that is ready.
         const auto same = std::find_if(backends.begin(), backends.end(),
                                        [&](const Rung& other) { return other.name == rung.name; });

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "course.hpp"
 #include "shapes.hpp"
 #include "system/timings.hpp"
-#include "course.hpp"
 
 namespace bench {
 

@@ -66,8 +66,7 @@ void list_ladders(const std::vector<Ladder>& ladders, const Options& options) {
     for (const Ladder& ladder : ladders) {
         fmt::print("{}, at sizes {}\n", ladder.name, fmt::join(ladder.sizes, " "));
         for (const Rung& rung : ladder.rungs) {
-            const fs::path source =
-                source_of(rung, options.mine).lexically_relative(source_root());
+            const fs::path source = source_of(rung, options.mine).lexically_relative(source_root());
             fmt::print("  {:<14} {}\n", rung.name,
                        rung.origin == Origin::heat ? "./course heat --backend " + rung.name
                                                    : source.string());

@@ -109,9 +109,9 @@ Words Runner::worker_command(const Batch& batch, const fs::path& report) const {
     // A random field, and three weights that differ and are not zero.
     const int samples = options_.samples > 0 ? options_.samples : rung.on_cpu ? 3 : 5;
     course::append(command, heat_command(options_.mine));
-    course::append(command, {size, size, std::to_string(heat_steps(batch.size)),
-                    "--backend", rung.name, "--field", "random", "--dy", "0.0125", "--dt", "4e-5",
-                    "--bench-samples", std::to_string(samples)});
+    course::append(command, {size, size, std::to_string(heat_steps(batch.size)), "--backend",
+                             rung.name, "--field", "random", "--dy", "0.0125", "--dt", "4e-5",
+                             "--bench-samples", std::to_string(samples)});
     return command;
 }
 

@@ -9,9 +9,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "terminal.hpp"
 #include "grading/grader.hpp"
 #include "system/text.hpp"
+#include "terminal.hpp"
 
 namespace course {
 namespace {

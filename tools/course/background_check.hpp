@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "workspace/recipe.hpp"
 #include "grading/verdict.hpp"
+#include "workspace/recipe.hpp"
 
 namespace course {
 

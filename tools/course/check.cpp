@@ -8,8 +8,8 @@
 
 #include "commands.hpp"
 #include "editor.hpp"
-#include "route.hpp"
 #include "grading/grader.hpp"
+#include "route.hpp"
 #include "system/colour.hpp"
 
 namespace course {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "workspace/workspace.hpp"
 #include "grading/gate.hpp"
+#include "workspace/workspace.hpp"
 
 namespace course {
 

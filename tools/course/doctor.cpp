@@ -10,8 +10,8 @@
 
 #include "commands.hpp"
 #include "editor.hpp"
-#include "notes.hpp"
 #include "grading/grader.hpp"
+#include "notes.hpp"
 #include "system/colour.hpp"
 #include "system/gpu.hpp"
 #include "system/opencl_devices.hpp"

@@ -84,8 +84,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
 }
 
 CLI::App* add_verify(CLI::App& app, VerifyOptions& options) {
-    CLI::App* command =
-        app.get_subcommand("verify");
+    CLI::App* command = app.get_subcommand("verify");
     command->add_option("names", options.names, "Exercises or chapters; by default all");
     command->add_option("--device", options.gate.device, "sim, gpu, or the name of one run");
     command->add_option("--only", options.gate.only, "Only the parts named like this, in full");
@@ -96,8 +95,9 @@ CLI::App* add_verify(CLI::App& app, VerifyOptions& options) {
     command->add_option("--csv", options.csv, "Write the times there, in ./course bench's columns")
         ->type_name("FILE")
         ->needs(time);
-    command->add_flag("--save-starter", options.save_starter,
-                      "First make the files in chapters/ the stored starter")
+    command
+        ->add_flag("--save-starter", options.save_starter,
+                   "First make the files in chapters/ the stored starter")
         ->needs("names");
     command->footer(
         "Examples:\n  ./course verify vector-add --only no-guard\n  ./course verify 2 --time");
@@ -180,25 +180,20 @@ int dispatch(Arguments arguments) {
                   "Keys:\n  h hint   n next   l list   e explain   r recheck   q quit\n\n"
                   "Examples:\n  ./course watch\n  ./course watch bank-conflicts",
                   name);
-    const CLI::App* hint =
-        add_study(app, "hint", or_current,
-                  "Examples:\n  ./course hint\n  ./course hint vector-add", name);
+    const CLI::App* hint = add_study(
+        app, "hint", or_current, "Examples:\n  ./course hint\n  ./course hint vector-add", name);
     const CLI::App* explain =
-        add_study(app, "explain",
-                  "; by default your latest pass",
+        add_study(app, "explain", "; by default your latest pass",
                   "Examples:\n  ./course explain\n  ./course explain vector-add", name);
-    CLI::App* jump = add_study(app, "jump", "",
-                               "Examples:\n  ./course jump warp-scan\n  ./course jump 4", name);
+    CLI::App* jump =
+        add_study(app, "jump", "", "Examples:\n  ./course jump warp-scan\n  ./course jump 4", name);
     jump->get_option("name")->required();
-    CLI::App* reset =
-        app.get_subcommand("reset");
+    CLI::App* reset = app.get_subcommand("reset");
     reset->add_option("names", names, "Exercises or chapters; by default the current exercise");
     reset->footer(
         "Each copy gets a new folder in .course/kept/NAME/.\n\n"
         "Examples:\n  ./course reset vector-add\n  ./course reset 2");
-    const CLI::App* doctor =
-        app.get_subcommand("doctor")
-            ->footer("Example:\n  ./course doctor");
+    const CLI::App* doctor = app.get_subcommand("doctor")->footer("Example:\n  ./course doctor");
     CLI::App* list = app.get_subcommand("list");
     list->add_flag("--json", as_json, "For programs to read");
     list->footer("Examples:\n  ./course list\n  ./course list --json");

@@ -1,4 +1,5 @@
-// `course new`: writes a small working exercise from tools/course/templates, for its author to change.
+// `course new`: writes a small working exercise from tools/course/templates, for its author to
+// change.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -27,7 +28,8 @@ void check_name(const Catalog& catalog, const std::string& name) {
     }
     for (const Recipe& exercise : catalog.exercises) {
         if (exercise.name != name) continue;
-        throw std::runtime_error(fmt::format("{} already has an exercise {}", exercise.chapter, name));
+        throw std::runtime_error(
+            fmt::format("{} already has an exercise {}", exercise.chapter, name));
     }
 }
 
@@ -52,8 +54,8 @@ std::string choose_chapter(const Catalog& catalog, std::string wanted) {
         wanted, fmt::join(chapters, ", ")));
 }
 
-// A template holds the solution, with each gap marked. The starter keeps the marks and loses what is
-// between them. The solution is the reverse.
+// A template holds the solution, with each gap marked. The starter keeps the marks and loses what
+// is between them. The solution is the reverse.
 std::string without(const std::string& source, bool answers) {
     std::string text;
     bool in_gap = false;
@@ -97,16 +99,19 @@ public:
     // The chapter's two files, with the exercise added.
     [[nodiscard]] Files chapter_files() const {
         const fs::path folder = exercise_.student_folder().parent_path();
-        std::string list = fs::exists(folder / "CMakeLists.txt") ? read_file(folder / "CMakeLists.txt") : "";
+        std::string list =
+            fs::exists(folder / "CMakeLists.txt") ? read_file(folder / "CMakeLists.txt") : "";
         if (!list.empty() && !list.ends_with('\n')) list += '\n';
         list += fmt::format("add_exercise({} MODEL {}{})\n", options_.name, options_.model,
                             options_.optional ? " OPTIONAL" : "");
 
-        std::string page = fs::exists(folder / "README.md") ? read_file(folder / "README.md") : fill("chapter.md");
+        std::string page =
+            fs::exists(folder / "README.md") ? read_file(folder / "README.md") : fill("chapter.md");
         if (!page.ends_with('\n')) page += '\n';
         std::size_t end = std::min(page.find("\n| exercise |"), page.size() - 1) + 1;
         const std::string heading = page.substr(end, page.find('\n', end) - end);
-        std::string row = fmt::format("| [{0}]({0}){1} |", options_.name, options_.optional ? " (optional)" : "");
+        std::string row =
+            fmt::format("| [{0}]({0}){1} |", options_.name, options_.optional ? " (optional)" : "");
         for (auto bars = std::ranges::count(heading, '|'); bars > 2; --bars) row += " FILL IN |";
         while (end < page.size() && page[end] == '|') end = page.find('\n', end) + 1;
         page.insert(end, row + '\n');
@@ -119,7 +124,8 @@ private:
         const fs::path templates = catalog_.root / "tools/course/templates";
         fs::path path = templates / (file + ".in");
         for (const std::string& folder : model_.templates) {
-            if (fs::exists(templates / folder / path.filename())) path = templates / folder / path.filename();
+            if (fs::exists(templates / folder / path.filename()))
+                path = templates / folder / path.filename();
         }
         std::string text = replace_all(read_file(path), "@name@", options_.name);
         text = replace_all(text, "@file@", options_.name + model_.extensions.front());
@@ -163,7 +169,8 @@ int new_command(const Workspace& workspace, const NewOptions& options) {
     }
     fmt::print(
         "\nThis is a small working example. Change it at each FILL IN, and write the starter in "
-        "chapters/.\nThen store the starter and run the gate:\n    ./course verify {} --save-starter\n",
+        "chapters/.\nThen store the starter and run the gate:\n    ./course verify {} "
+        "--save-starter\n",
         options.name);
     return 0;
 }

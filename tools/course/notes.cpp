@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "terminal.hpp"
 #include "system/colour.hpp"
 #include "system/text.hpp"
+#include "terminal.hpp"
 
 namespace course {
 namespace {

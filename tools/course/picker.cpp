@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "route.hpp"
-#include "terminal.hpp"
 #include "system/colour.hpp"
+#include "terminal.hpp"
 
 namespace course {
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "workspace/recipe.hpp"
 #include "grading/verdict.hpp"
+#include "workspace/recipe.hpp"
 
 namespace course {
 

@@ -14,8 +14,8 @@
 #include "picker.hpp"
 #include "route.hpp"
 #include "saves.hpp"
-#include "terminal.hpp"
 #include "system/colour.hpp"
+#include "terminal.hpp"
 
 namespace course {
 namespace {

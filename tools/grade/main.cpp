@@ -107,7 +107,8 @@ int run(int count, char** values) {
     if (!options.user.empty()) options.user = ids_of(options.user);
     Workspace workspace;
     if (!list) return grade_class(workspace, options);
-    for (const auto& [recipe, points] : read_points(options.points, workspace.catalog().exercises)) {
+    for (const auto& [recipe, points] :
+         read_points(options.points, workspace.catalog().exercises)) {
         fmt::print("{} {}\n", recipe->name, points);
     }
     return 0;

@@ -22,9 +22,9 @@ void write_tests(const Catalog& course, const State& state, const std::vector<Jo
                  const fs::path& folder) {
     std::string text;
     for (const Job& job : jobs) {
-        text += fmt::format("add_test({3} {0} answer {1} {2} {3})\n",
-                            cmake_string(job_program(course)), cmake_string(state.folder),
-                            job.plan, job.answer);
+        text +=
+            fmt::format("add_test({3} {0} answer {1} {2} {3})\n", cmake_string(job_program(course)),
+                        cmake_string(state.folder), job.plan, job.answer);
     }
     write_file(folder / "CTestTestfile.cmake", text);
 }

@@ -32,6 +32,7 @@ private:
     std::size_t done_ = 0;
 };
 
-void run_here(const Catalog& course, const State& state, const std::vector<Job>& jobs, int parallel);
+void run_here(const Catalog& course, const State& state, const std::vector<Job>& jobs,
+              int parallel);
 
 }  // namespace course::grade

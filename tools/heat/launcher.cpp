@@ -120,7 +120,8 @@ void launch(const Options& options, std::vector<std::string> arguments) {
             course::hand_over({arguments});
         }
         fault = course::trim(fault);
-        if (programs.mine()) fault += fmt::format("\n  For more: ./course check heat-{}", entry.name);
+        if (programs.mine())
+            fault += fmt::format("\n  For more: ./course check heat-{}", entry.name);
         if (!choosing) throw std::runtime_error(fmt::format("{}: {}", entry.name, fault));
         fmt::print(stderr, "Passing over {}: {}\n", entry.name, fault);
     }

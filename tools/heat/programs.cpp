@@ -35,7 +35,8 @@ Programs::Programs(bool mine)
 }
 
 std::string Programs::path_of(const Entry& entry) const {
-    return workspace_.catalog().build / "tools/heat/bin" / (entry.target() + (mine_ ? "-mine" : ""));
+    return workspace_.catalog().build / "tools/heat/bin" /
+           (entry.target() + (mine_ ? "-mine" : ""));
 }
 
 std::string Programs::why_absent(const Entry& entry) const {
@@ -47,16 +48,18 @@ std::string Programs::why_absent(const Entry& entry) const {
 std::string Programs::compile(const Entry& entry, const std::string& architecture,
                               const fs::path& program) const {
     const course::Catalog& catalog = workspace_.catalog();
+    const fs::path exercises = catalog.root / "chapters" / chapter;
+    const fs::path solvers = mine_ ? exercises : catalog.root / "solutions" / chapter;
     const course::ScratchFolder scratch;
     course::BuildRequest request{.folder = scratch.path(),
-                                 .include_folders = {catalog.root / "chapters" / chapter},
+                                 .include_folders = {exercises, solvers},
                                  .author = mine_ ? "student" : "solution",
                                  .architecture = architecture,
                                  .caches_program = true};
     for (const fs::path source : entry.sources) {
-        const fs::path file = catalog.root / (mine_ ? "chapters" : "solutions") / chapter / source;
+        const fs::path file = solvers / source;
         if (!fs::exists(file)) return course::shorten_paths(file.string() + " is missing");
-        request.include_folders.push_back(request.include_folders.front() / source.parent_path());
+        request.include_folders.push_back(exercises / source.parent_path());
         if (file.extension() == ".cl") {
             request.generated["embedded.cpp"] = embedding(file);
         } else {

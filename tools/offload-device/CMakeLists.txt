@@ -10,6 +10,7 @@ add_library(offload_device SHARED
     src/kernel.cpp src/league.cpp src/load_plugin.cpp src/memory.cpp src/openmp.cpp
     src/program.cpp src/timeline.cpp)
 add_library(offload::device ALIAS offload_device)
+course_unity_build(offload_device)
 target_include_directories(offload_device PUBLIC include)
 target_link_libraries(offload_device PRIVATE
     warpsim_debug_info fmt::fmt gomp ${CMAKE_DL_LIBS} course::warnings)

@@ -29,7 +29,8 @@ endif()
 
 # The tuned rungs, on warpsim. `tuned-rungs-gpu` is the same test for a real GPU, compiled for
 # Turing, the oldest that they promise. It is not in the default build.
-file(GLOB rungs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/solutions/0[1-5]-*/*/*-tuned.cu")
+file(GLOB rungs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/solutions/*/*/*-tuned.cu")
+list(FILTER rungs EXCLUDE REGEX "/heat-[^/]*$")  # heat's own tests have that one.
 set(folders "")
 foreach(rung IN LISTS rungs)
     cmake_path(GET rung STEM name)

@@ -1,10 +1,10 @@
 // ./course bench as a user runs it. No test here asserts on how long anything takes.
 #include <course/test.hpp>
 
+#include "course.hpp"
 #include "system/gpu.hpp"
 #include "system/process.hpp"
 #include "system/text.hpp"
-#include "course.hpp"
 
 using bench::Words;
 using namespace course;

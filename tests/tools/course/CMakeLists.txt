@@ -10,7 +10,7 @@ target_link_libraries(course_test_checkout PUBLIC course::core
                       PRIVATE nlohmann_json::nlohmann_json)
 
 course_add_test(course-commands
-    SOURCES check_test.cpp gate_test.cpp progress_test.cpp study_test.cpp
+    SOURCES check_test.cpp gate_test.cpp new_test.cpp progress_test.cpp study_test.cpp
     LIBRARIES course_test_checkout
     DEPENDS course course-runner exercise-roofline
     LABELS course)

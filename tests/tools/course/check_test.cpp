@@ -1,3 +1,5 @@
+#include <set>
+
 #include "checkout.hpp"
 #include "system/text.hpp"
 
@@ -124,16 +126,27 @@ TEST_CASE("bad input gets a clear error and status 2") {
     refuses({"check"}, "COURSE_SEED is 'x'", {"COURSE_SEED=x"});
 }
 
-TEST_CASE("heat gets its arguments untouched, and --mine chooses the program") {
+TEST_CASE("a command with a program of its own gets its arguments untouched") {
     const Checkout checkout({});
-    for (const char* name : {"heat", "heat-mine"}) {
-        const fs::path program = checkout.root() / "build/bin" / name;
-        write_file(program, "#!/bin/sh\nprintf '[%s]' \"${0##*/}\" \"$@\"; exit 5\n");
-        fs::permissions(program, fs::perms::owner_all);
-    }
+    write_file(checkout.root() / "course", "#!/bin/sh\nprintf '[%s]' \"$@\"; exit 5\n",
+               fs::perms::owner_all);
     CHECK(checkout.course({"heat", "-1", "--png", "a b", "--help"}).output ==
           "[heat][-1][--png][a b][--help]");
     const Exit mine = checkout.course({"--yes", "heat", "3", "--mine"});
-    CHECK(mine.output == "[heat-mine][3]");
+    CHECK(mine.output == "[heat][3][--mine]");
     CHECK(mine.status == 5);
+}
+
+TEST_CASE("the page of commands has a row for each command, and for no other") {
+    const std::string page = read_file(real_catalog().root / "docs/commands.md");
+    const std::string opening = "| `./course ";
+    std::set<std::string> documented;
+    for (const std::string& line : split_lines(page)) {
+        if (!line.starts_with(opening)) continue;
+        const std::string rest = line.substr(opening.size());
+        documented.insert(rest.substr(0, rest.find_first_of(" `")));
+    }
+    std::set<std::string> declared;
+    for (const CommandEntry& command : real_catalog().commands) declared.insert(command.name);
+    CHECK(documented == declared);
 }

@@ -48,10 +48,11 @@ Session::Session(const Checkout& checkout, const std::string& command)
         ioctl(slave_, TIOCSCTTY, 0);
         for (const int stream : {0, 1, 2}) dup2(slave_, stream);
         for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
-        hand_over({{"sh", "-c", "ulimit -c 0; " + command},
-                   {"TERM=xterm", "NO_COLOR=", "TMPDIR=" + (checkout.root() / "tmp").string(),
-                    "PATH=" + (checkout.root() / "build/bin:").string() + environment_variable("PATH")},
-                   checkout.root()});
+        hand_over(
+            {{"sh", "-c", "ulimit -c 0; " + command},
+             {"TERM=xterm", "NO_COLOR=", "TMPDIR=" + (checkout.root() / "tmp").string(),
+              "PATH=" + (checkout.root() / "build/bin:").string() + environment_variable("PATH")},
+             checkout.root()});
     };
     child_ = start_child(become_shell, SIGKILL);
 }

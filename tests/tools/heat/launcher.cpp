@@ -30,8 +30,9 @@ course::Exit run_mock(const std::vector<std::string>& arguments) {
     add("exits", "exit 0");
     add("wrong", "echo 'heat: wrong result'; exit 1");
     add("good", good);
-    course::write_file(root.path() / "catalog.json",
-                       fmt::format(R"({{"root": "{}", "heat": [{}]}})", root.path().string(), backends));
+    course::write_file(
+        root.path() / "catalog.json",
+        fmt::format(R"({{"root": "{}", "heat": [{}]}})", root.path().string(), backends));
     fs::create_directories(root.path() / "tools/core");
     fs::create_symlink(real_catalog().root / "tools/core/build", root.path() / "tools/core/build");
     fs::copy_file(heat_program(), root.path() / "heat");

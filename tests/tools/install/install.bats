@@ -124,3 +124,69 @@ END
     ln -s "$scratch/unpacked/bin/course" linked
     works_anywhere "$scratch/unpacked" ./linked
 }
+
+statuses() { ./course list --json | grep -E '"(name|status)"' | paste - - | sort; }
+
+# It needs the whole history: a shallow clone lacks release 1.
+@test "upgraded" {
+    local release_1=7c0fe56 roofline=01-architecture/roofline/roofline.cpp file
+    local grade=(./course grade ../hand-ins --out ../grades --points ../points.txt)
+    bwrap --unshare-all --ro-bind / / true 2>/dev/null || grade+=(--no-sandbox)
+    git clone -q "$project" upstream
+    git -C upstream checkout -q -B main $release_1
+    git clone -q upstream 'mon cours é'
+    cd 'mon cours é'
+    [[ ! -d $project/.toolchains/cuda ]] || export PATH=$project/.toolchains/cuda/bin:$PATH
+
+    step "Release 1: a student's work, a model of the instructor's own, and a graded class"
+    cat >cmake/models/own.cmake <<'END'
+add_model(own EXTENSIONS .cpp)
+add_model_run(own cpu LABEL "the CPU" WARNINGS gcc
+    COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 -c {source} -o {object})
+END
+    for file in chapters solutions tests; do
+        mkdir "$file/20-own"
+        cp -R "$file/01-architecture/roofline" "$file/20-own/own"
+    done
+    echo 'add_exercise(own MODEL own FILES roofline.cpp)' >chapters/20-own/CMakeLists.txt
+    cp "solutions/$roofline" chapters/20-own/own
+    for file in "$roofline" "$vector_add" 08-stencil/heat-serial/heat-serial.cpp; do
+        cp "solutions/$file" "chapters/$file"
+    done
+    echo '// Kept.' >>chapters/01-architecture/round-trip/round-trip.cu
+    echo '// Unfinished.' >>chapters/01-architecture/grid-stride/grid-stride.cu
+    run -0 ./course check roofline vector-add own --device sim
+    run -0 ./course reset round-trip
+    run -0 ./course hint grid-stride
+    run -0 ./course heat 9 9 9 --mine --backend serial
+    statuses >../before.txt
+    grep -E 'vector-add".*passed' ../before.txt
+    mkdir -p ../hand-ins/{ada,bob}
+    cp "solutions/$vector_add" ../hand-ins/ada
+    cp "chapters/01-architecture/grid-stride/grid-stride.cu" ../hand-ins/bob
+    printf 'vector-add 2\ngrid-stride 1\n' >../points.txt
+    run -0 "${grade[@]}"
+    grep -x 'ada,2,0,2' ../grades/grades.csv
+    cp -R ../grades ../grades-before
+    cp -R chapters ../chapters-before
+
+    step "git pull"
+    copy_checkout ../today
+    git -C ../upstream --work-tree=../today add --all
+    git -C ../upstream -c user.name=Test -c user.email=test@example.invalid commit -qm Today
+    git pull -q --ff-only
+    # Later releases may add exercises. Each old one keeps its status.
+    statuses | comm -13 - ../before.txt | diff /dev/null -
+    cmp {chapters,../chapters-before}/01-architecture/grid-stride/grid-stride.cu
+    grep -x '// Kept.' .course/kept/round-trip/1/round-trip.cu
+    run -0 ./course hint grid-stride
+    [[ $output == *'Hint 2 of'* ]]
+    run -0 ./course check roofline vector-add own --device sim
+    run -0 --separate-stderr ./course heat 100 100 1000 --mine --backend serial
+    [[ $output == *'at end: 48.969832'* ]]
+
+    run -0 "${grade[@]}"
+    for file in grades.csv statuses.csv .grade/secret; do cmp ../grades{,-before}/$file; done
+    # Each answer has its old key, and so its old seed.
+    diff <(ls ../grades/.grade/answers) <(ls ../grades-before/.grade/answers)
+}

@@ -14,6 +14,12 @@ setup() {
     mkdir -p "$checkout/tools" "$SANDBOX"/{bin,installed,home}
     cp "$project"/{course,environment.yml} "$checkout"
     cp -r "$project/tools/setup" "$checkout/tools"
+    mkdir "$checkout"/tools/{course,export,plot,publish}
+    cp "$project/tools/course/commands.txt" "$checkout/tools/course"
+    ln -s "$tests/program" "$checkout/tools/export/export"
+    ln -s "$tests/program" "$checkout/tools/export/init"
+    ln -s "$tests/program" "$checkout/tools/plot/course-plot"
+    ln -s "$tests/program" "$checkout/tools/publish/publish"
     find "$checkout/tools/setup/packages" -name '*.txt' ! -name cuda.txt -delete
     for group in core opencl bench git plot sandbox tex; do
         list $group <<<"file:$SANDBOX/installed/$group-pkg  apt-$group-pkg  conda-$group-pkg"

@@ -172,8 +172,21 @@ END
         [[ $(grep -cE apt-get calls) == 0 ]]
         run -0 course "${pair%:*}"
         grep -E "install .*--no-remove apt-${pair#*:}-pkg$" calls
-        grep -E "^cmake --build .*--target course-${pair%:*} " calls
+        [[ ! $pair =~ ^(grade|bench) ]] || grep -E "^cmake --build .*--target course-${pair%:*} " calls
     done
+}
+
+@test "scripts need no compiler and no build" {
+    local name
+    for name in book slides plot init export; do
+        run -0 --separate-stderr course $name --help
+        [[ ! -s calls ]]
+        run -0 --separate-stderr course $name
+        [[ $(grep -cE '^(cmake|pip3)|core-pkg' calls) == 0 ]]
+    done
+    run -0 --separate-stderr course slides 2
+    [[ $output == "[$SANDBOX][slides][2]" ]]
+    [[ ! -e $checkout/build ]]
 }
 
 @test "other programs get their arguments" {

@@ -114,7 +114,8 @@ private:
         const bool cached =
             request_.supervisor == nullptr && std::ranges::count(command, "{depfile}") > 0;
         objects_.push_back(request_.folder / object);
-        if (cached) fill_in(command, "{scratch}", ".");  // The folder's name must not be in the key.
+        if (cached)
+            fill_in(command, "{scratch}", ".");  // The folder's name must not be in the key.
         fill_in(command, "{object}", cached ? object : objects_.back());
         fill_in(command, "{depfile}", object + ".d");
         command = expand(command, request_);

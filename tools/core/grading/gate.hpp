@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "workspace/recipe.hpp"
 #include "grading/verdict.hpp"
+#include "workspace/recipe.hpp"
 
 namespace course {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "workspace/recipe.hpp"
 #include "grading/verdict.hpp"
 #include "system/timings.hpp"
+#include "workspace/recipe.hpp"
 
 namespace course {
 

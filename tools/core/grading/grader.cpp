@@ -167,8 +167,8 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
     }
     verdict.seed = seed();
     verdict.milliseconds = events.milliseconds;
-    verdict.message =
-        (warnings.empty() ? "" : warnings + '\n') + outer_lines(build.with_real_paths(exit.output), test_lines);
+    verdict.message = (warnings.empty() ? "" : warnings + '\n') +
+                      outer_lines(build.with_real_paths(exit.output), test_lines);
     if (exit.succeeded() && events.all_passed()) {
         verdict.outcome = Outcome::passed;
     } else {

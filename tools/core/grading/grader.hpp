@@ -15,8 +15,7 @@ namespace course {
 class Supervisor : public BuildSupervisor {
 public:
     // Leaves in the file `events` only what the test itself recorded.
-    virtual Exit test(const Command& command, Seconds time_limit,
-                      const fs::path& events) = 0;
+    virtual Exit test(const Command& command, Seconds time_limit, const fs::path& events) = 0;
 };
 
 struct Answer {

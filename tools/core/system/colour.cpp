@@ -8,7 +8,9 @@
 
 namespace course {
 
-bool stdout_is_screen() { return isatty(STDOUT_FILENO) != 0 && environment_variable("TERM") != "dumb"; }
+bool stdout_is_screen() {
+    return isatty(STDOUT_FILENO) != 0 && environment_variable("TERM") != "dumb";
+}
 
 std::string paint(std::string_view text, Colour colour) {
     if (!stdout_is_screen() || !environment_variable("NO_COLOR").empty()) return std::string(text);

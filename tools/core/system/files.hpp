@@ -17,8 +17,7 @@ std::string why_not_text(const fs::path& path);
 
 // A reader, or the next run after a kill, sees the old content or the new, never a part.
 // The file gets the usual permissions, and those `added`.
-void write_file(const fs::path& path, std::string_view content,
-                fs::perms added = fs::perms::none);
+void write_file(const fs::path& path, std::string_view content, fs::perms added = fs::perms::none);
 
 // In order of name. Empty if there is no such folder.
 std::vector<fs::path> list_folder(const fs::path& folder);

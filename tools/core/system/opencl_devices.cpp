@@ -79,7 +79,8 @@ std::vector<OpenClDevice> opencl_devices(bool find_nvidia) {
 
 std::optional<OpenClDevice> choose_opencl_device(const OpenClRequest& request) {
     std::optional<OpenClDevice> first;
-    for (const OpenClDevice& device : opencl_devices(request.prefers_gpu && request.kind != "cpu")) {
+    for (const OpenClDevice& device :
+         opencl_devices(request.prefers_gpu && request.kind != "cpu")) {
         if (device.is_simulator() || (request.needs_doubles && !device.has_doubles) ||
             (!request.kind.empty() && device.kind != request.kind) ||
             device.full_name().find(request.name) == std::string::npos) {

@@ -127,7 +127,8 @@ pid_t start_child(const std::function<int()>& body, int death_signal) {
     const int error = errno;
     if (child == 0) std::signal(SIGTERM, SIG_DFL);
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
-    if (child < 0) throw std::system_error(error, std::generic_category(), "cannot start a process");
+    if (child < 0)
+        throw std::system_error(error, std::generic_category(), "cannot start a process");
     if (child > 0) return child;
     prctl(PR_SET_PDEATHSIG, death_signal);
     const int status = body();
@@ -167,7 +168,8 @@ Exit run_captured(const Command& command, Seconds time_limit, const Listener& li
     const DeferStop defer_stop;
     const std::array<int, 2> ends = make_pipe();
     const int reader = ends[0];
-    const pid_t child = start_child([&]() -> int { hand_over_captured(command, ends[1]); }, SIGKILL);
+    const pid_t child =
+        start_child([&]() -> int { hand_over_captured(command, ends[1]); }, SIGKILL);
     setpgid(child, child);  // Here too, since either process may get there first.
     close(ends[1]);
 

@@ -51,8 +51,7 @@ using Listener = std::function<void(std::string_view)>;
 
 // Runs a program that is not trusted to end: with no input, in a process group of its own, all of
 // which is killed when the program ends or its time is up.
-Exit run_captured(const Command& command, Seconds time_limit,
-                  const Listener& listener = {});
+Exit run_captured(const Command& command, Seconds time_limit, const Listener& listener = {});
 
 enum class Output { inherit, to_stderr };
 

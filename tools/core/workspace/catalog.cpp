@@ -95,7 +95,8 @@ Catalog load_catalog(const fs::path& build) {
         catalog.exercises.push_back(load_recipe(catalog.recipe_file(name)));
     }
     for (const json& backend : list("heat")) read(backend, catalog.heat.emplace_back());
-    for (const json& toolchain : list("bench")) read(toolchain, catalog.bench[toolchain.at("name")]);
+    for (const json& toolchain : list("bench"))
+        read(toolchain, catalog.bench[toolchain.at("name")]);
     return catalog;
 }
 

@@ -196,7 +196,8 @@ private:
 
     void check_if_due() {
         // With no sandbox, a survey has to read the whole machine's processes.
-        const std::chrono::milliseconds pause(survey_milliseconds * (limiter_.own_folders_ ? 1 : 5));
+        const std::chrono::milliseconds pause(survey_milliseconds *
+                                              (limiter_.own_folders_ ? 1 : 5));
         if (!over() && Clock::now() > checked_ + pause) check();
     }
 

@@ -4,6 +4,7 @@ add_library(course_opencl STATIC
     src/status.cpp src/tracer.cpp)
 add_library(course::opencl ALIAS course_opencl)
 course_use_catch(course_opencl)
+course_unity_build(course_opencl)
 target_include_directories(course_opencl PUBLIC include)
 target_include_directories(course_opencl SYSTEM PUBLIC "${COURSE_OPENCL_INCLUDE_DIR}")
 target_compile_definitions(course_opencl PUBLIC ${COURSE_OPENCL_DEFINITIONS})
