@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 
 OURS = """\
 Benchmark,Device,Device Name,Variant,Size,Block x,Block y,T,Skipped,Num Elements,FLOPs,Bytes,\
