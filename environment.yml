@@ -10,7 +10,6 @@ dependencies:
   - backtrace
   - cmake>=3.25
   - ninja
-  - patch
   - catch2=3
   - cli11=2
   - fmt=12

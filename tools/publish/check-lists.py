@@ -59,6 +59,12 @@ def check_chapter(chapter: str, exercises: Exercises) -> Iterator[str]:
     found = [(name, "optional" in rest.lower()) for name, rest in rows]
     yield from compare_marked(path, found, exercises, ordered=True)
 
+    # A page of docs/ that is named after the chapter may have a table of its exercises too.
+    path = f"docs/{chapter[3:]}.md"
+    for table in re.findall(r"^\| exercise \| group.*\n.*\n((?:\|.*\n)+)", read(path), re.MULTILINE):
+        cells = re.findall(r"^\| (.*?) \|", table, re.MULTILINE)
+        yield from compare(path, ", ".join(cells).split(", "), exercises, ordered=False)
+
     # A chapter may have exercises before it has a text or a deck.
     path = f"book/chapters/{chapter}.tex"
     if text := read(path):
