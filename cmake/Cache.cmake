@@ -7,8 +7,9 @@ set(WARPSIM_CACHE_LAUNCHER "${PROJECT_SOURCE_DIR}/tools/core/build/cached")
 # sloppiness is what ccache asks for before it accepts a precompiled header that was just built.
 find_program(COURSE_CCACHE ccache)
 if(COURSE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}"
+    set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_INODECACHE=1
         CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
         "${COURSE_CCACHE}")
-    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
+                        "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 endif()

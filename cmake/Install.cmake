@@ -19,8 +19,7 @@ add_dependencies(installable course warpsim)
 set(backends "")
 if(IS_DIRECTORY "${PROJECT_SOURCE_DIR}/solutions")
     set(backends "${PROJECT_BINARY_DIR}/installed/heat")
-    add_custom_target(installable-heat COMMAND "${CMAKE_COMMAND}" -E rm -rf "${backends}"
-                      COMMAND heat --build-into "${backends}" VERBATIM)
+    add_custom_target(installable-heat COMMAND heat --build-into "${backends}" VERBATIM)
     add_dependencies(installable-heat heat-backends)
     add_dependencies(installable installable-heat)
 endif()
@@ -35,8 +34,9 @@ set_target_properties(course heat PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS course DESTINATION ${programs}/bin)
 if(backends)
     install(TARGETS heat DESTINATION ${programs}/bin)
-    install(DIRECTORY "${backends}/" DESTINATION ${programs}/tools/heat/bin FILE_PERMISSIONS
-            OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+    install(DIRECTORY "${backends}/" DESTINATION ${programs}/tools/heat/programs FILE_PERMISSIONS
+            OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE
+            FILES_MATCHING REGEX "/heat-[^./]*$")
 endif()
 
 install(FILES "${PROJECT_BINARY_DIR}/installed/catalog.json" DESTINATION ${programs})

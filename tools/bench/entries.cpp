@@ -38,8 +38,9 @@ std::string adapter(const Entry& entry) {
 std::string build_module(const Entry& entry, const Options& options) {
     const Rung& rung = *entry.rung;
     course::BuildRequest request{.folder = entry.module.parent_path(),
+                                 .program = entry.module.filename(),
                                  .include_folders = {own_folder()},
-                                 .caches_program = true};
+                                 .keeps_program = true};
     if (entry.reshaped) {
         request.generated[entry.source.filename()] =
             with_shape(course::read_file(entry.source), rung.knob, entry.shape);
@@ -53,7 +54,6 @@ std::string build_module(const Entry& entry, const Options& options) {
     if (!rung.call.empty()) request.generated["adapter.cpp"] = adapter(entry);
     const course::Build build = build_program(catalog(), toolchain_of(rung, options), request);
     if (!build.succeeded) return "it does not compile\n" + course::shorten_paths(build.log);
-    fs::rename(build.program, entry.module);
     return "";
 }
 

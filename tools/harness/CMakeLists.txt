@@ -4,7 +4,7 @@ add_library(course::catch ALIAS course_catch)
 target_include_directories(course_catch INTERFACE include)
 target_link_libraries(course_catch INTERFACE Catch2::Catch2 fmt::fmt course_signals)
 target_compile_options(course_catch INTERFACE
-                       "$<$<COMPILE_LANGUAGE:CXX>:-O1>" "$<$<COMPILE_LANGUAGE:CXX>:-Wno-error=invalid-pch>")
+                       "$<$<COMPILE_LANGUAGE:CXX>:-Og>" "$<$<COMPILE_LANGUAGE:CXX>:-Wno-error=invalid-pch>")
 
 add_library(course_signals STATIC src/keep_signal_handlers.cpp)
 target_link_libraries(course_signals PRIVATE course::warnings)

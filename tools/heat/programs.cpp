@@ -35,8 +35,8 @@ Programs::Programs(bool mine)
 }
 
 std::string Programs::path_of(const Entry& entry) const {
-    return workspace_.catalog().build / "tools/heat/bin" /
-           (entry.target() + (mine_ ? "-mine" : ""));
+    const fs::path folder = workspace_.catalog().build / "tools/heat/programs";
+    return folder / (entry.target() + (mine_ ? "-mine" : "")) / entry.target();
 }
 
 std::string Programs::why_absent(const Entry& entry) const {
@@ -50,12 +50,12 @@ std::string Programs::compile(const Entry& entry, const std::string& architectur
     const course::Catalog& catalog = workspace_.catalog();
     const fs::path exercises = catalog.root / "chapters" / chapter;
     const fs::path solvers = mine_ ? exercises : catalog.root / "solutions" / chapter;
-    const course::ScratchFolder scratch;
-    course::BuildRequest request{.folder = scratch.path(),
+    course::BuildRequest request{.folder = program.parent_path(),
+                                 .program = program.filename(),
                                  .include_folders = {exercises, solvers},
                                  .author = mine_ ? "student" : "solution",
                                  .architecture = architecture,
-                                 .caches_program = true};
+                                 .keeps_program = true};
     for (const fs::path source : entry.sources) {
         const fs::path file = solvers / source;
         if (!fs::exists(file)) return course::shorten_paths(file.string() + " is missing");
@@ -67,23 +67,16 @@ std::string Programs::compile(const Entry& entry, const std::string& architectur
         }
     }
     const course::Build build = course::build_program(catalog, entry, request);
-    if (!build.succeeded) {
-        return "it does not compile\n" +
-               course::indent(course::first_lines(course::shorten_paths(build.log), 12), "  ");
-    }
-    // Other ranks of an MPI job may be running it, so it is replaced whole, and only if it differs.
-    const std::string bytes = course::read_file(build.program);
-    if (!fs::exists(program) || course::read_file(program) != bytes) {
-        course::write_file(program, bytes, fs::status(build.program).permissions());
-    }
-    return "";
+    if (build.succeeded) return "";
+    return "it does not compile\n" +
+           course::indent(course::first_lines(course::shorten_paths(build.log), 12), "  ");
 }
 
 std::string Programs::build(const Entry& entry) {
     if (is_installed()) return "";
     if (!fs::exists(path_of(entry))) fmt::print(stderr, "Building {}...\n", entry.name);
     workspace_.build({entry.target()});
-    // The first rank of an MPI job compiles, and the others find its result in the cache.
+    // The first rank of an MPI job compiles, and the others find the program up to date.
     fs::create_directories(fs::path(path_of(entry)).parent_path());
     const course::FileLock lock(path_of(entry) + ".lock");
     return compile(entry, "", path_of(entry));
@@ -93,9 +86,10 @@ void Programs::build_into(const Entry& entry, const fs::path& folder) const {
     Entry installed = entry;
     for (std::string& word : installed.link) {
         const bool own_folder = workspace_.catalog().owns(word) && fs::is_directory(word);
-        if (own_folder) word = "$ORIGIN/../../../../../lib";  // The run path to warpsim.
+        if (own_folder) word = "$ORIGIN/../../../../../../lib";  // The run path to warpsim.
     }
-    const std::string fault = compile(installed, oldest_architecture, folder / entry.target());
+    const std::string fault = compile(installed, oldest_architecture,
+                                      fs::absolute(folder) / entry.target() / entry.target());
     if (!fault.empty()) throw std::runtime_error(entry.name + ": " + fault);
 }
 

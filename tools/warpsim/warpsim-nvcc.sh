@@ -44,13 +44,17 @@ done
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 common=("$nvcc" -ccbin "$cxx" "${standard[@]}" -arch=compute_80)
-# nvcc's front end allocates up to 200 MB in small pieces. Huge pages save a tenth of its time.
-export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
 
-# A third of nvcc's time on a small file goes on libstdc++'s Bessel functions and the like, which
-# <cmath> brings in. So try without them first. The plain compile has the last word on any error.
+# Most of nvcc's time on a small file goes on parts of libstdc++ that the file does not use. <cmath>
+# brings in Bessel functions and the like, and <stdexcept> all of <string>. So try first with their
+# include guards defined. If that fails, the plain compile decides, and gives the messages.
+lean=(-D_GLIBCXX_BITS_SPECFUN_H)
+if grep -qF '<stdexcept>' "$source" &&
+    ! grep -qE 'string|stream>|<(cub/|cuda/|thrust/|cooperative)' "$source"; then
+    lean+=(-D_GLIBCXX_STRING -include bits/stringfwd.h)
+fi
 compile() { # LOG ARGUMENT...
-    "${common[@]}" -D_GLIBCXX_BITS_SPECFUN_H "${@:2}" 2>"$1" || "${common[@]}" "${@:2}" 2>"$1"
+    "${common[@]}" "${lean[@]}" "${@:2}" 2>"$1" || "${common[@]}" "${@:2}" 2>"$1"
 }
 
 : >"$scratch/debug.ptx"

@@ -37,7 +37,8 @@ public:
     }
 
     [[nodiscard]] int result(const fs::path& root, const std::string& flag = "-DMORE=0",
-                             BuildSupervisor* supervisor = nullptr) const {
+                             BuildSupervisor* supervisor = nullptr,
+                             const fs::path& kept = {}) const {
         const Toolchain toolchain{.compile = {compiler(), flag, "-c", "{source}", "-o", "{object}",
                                               "-MD", "-MF", "{depfile}"},
                                   .flags = {{"student", {}}},
@@ -46,9 +47,10 @@ public:
         const ScratchFolder work;
         const Build build = build_program({root, root / "build"}, toolchain,
                                           {.sources = {root / "answer/main.cpp"},
-                                           .folder = work.path(),
+                                           .folder = kept.empty() ? work.path() : kept,
                                            .include_folders = {root / "first", root / "second"},
-                                           .relocatable = true,
+                                           .relocatable = kept.empty(),
+                                           .keeps_program = !kept.empty(),
                                            .supervisor = supervisor});
         INFO(build.log);
         REQUIRE(build.succeeded);
@@ -97,4 +99,23 @@ TEST_CASE("a hand-in neither writes to the cache nor reads from it") {
     CHECK(project.result(root) == 1);
     CHECK(project.result(root, "-DMORE=0", &supervisor) == 1);
     CHECK(project.compiles() == 3);
+}
+
+TEST_CASE("a kept program is built again only when something that it reads has changed") {
+    const Project project;
+    const fs::path root = project.checkout("mon cours é");
+    const fs::path program = root / "build/test";
+    setenv("COURSE_CACHE_MIB", "0", 1);
+    const auto result = [&] { return project.result(root, "-DMORE=0", nullptr, root / "build"); };
+    CHECK(result() == 1);
+    CHECK(result() == 1);
+    CHECK(project.compiles() == 1);
+
+    write_file(root / "elsewhere.h", "#define VALUE 2\n");
+    write_file(root / "second/value.h", "#include \"../elsewhere.h\"\n");
+    CHECK(result() == 2);
+    write_file(root / "elsewhere.h", "#define VALUE 30\n");  // Only the depfile names this one.
+    CHECK(result() == 30);
+    write_file(program, "damaged");
+    CHECK(result() == 30);
 }

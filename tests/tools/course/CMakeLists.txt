@@ -14,6 +14,8 @@ course_add_test(course-commands
     LIBRARIES course_test_checkout
     DEPENDS course course-runner exercise-roofline
     LABELS course)
+# Each check is in a new checkout, so nothing that it stored would be used again.
+set_tests_properties(course-commands PROPERTIES ENVIRONMENT COURSE_CACHE_MIB=0)
 
 course_add_test(course-watch
     SOURCES session.cpp watch_test.cpp

@@ -1,5 +1,6 @@
 #include "build/builder.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,12 +42,35 @@ public:
         }
         std::vector<fs::path> sources = request_.sources;
         for (const auto& [name, text] : request_.generated) {
-            write_file(request_.folder / name, text);
+            const fs::path file = request_.folder / name;
+            if (!fs::exists(file) || read_file(file) != text) write_file(file, text);
             sources.emplace_back(name);  // Relative, so that the folder's name is not in the key.
         }
+        std::vector<Arguments> commands;
+        for (const fs::path& source : sources) {
+            build_.log = why_not_text(request_.folder / source);
+            if (!build_.log.empty()) return build_;
+            if (Arguments command = compile_command(source); !command.empty()) {
+                commands.push_back(std::move(command));
+            }
+        }
+        const fs::path stamp_file = request_.folder / "stamp";
+        if (request_.keeps_program && fs::exists(stamp_file) &&
+            read_file(stamp_file) == stamp(commands)) {
+            build_.succeeded = true;
+            return build_;
+        }
+        const fs::file_time_type start = fs::file_time_type::clock::now();
+        fs::remove(stamp_file);
         build_.succeeded =
-            std::ranges::all_of(sources, [&](const fs::path& source) { return compile(source); }) &&
+            std::ranges::all_of(commands, [&](const Arguments& words) { return step(words); }) &&
             link();
+        // A source that was saved meanwhile may not be the one that was compiled.
+        if (request_.keeps_program && build_.succeeded &&
+            std::ranges::all_of(request_.sources,
+                                [&](const fs::path& source) { return modified(source) < start; })) {
+            write_file(stamp_file, stamp(commands));
+        }
         build_.log = build_.with_real_paths(build_.log);
         return build_;
     }
@@ -70,32 +94,52 @@ private:
     }
 
     // Starts a command line that runs what follows it through the cache.
-    [[nodiscard]] Arguments cache_command(const Arguments& inputs, const Arguments& outputs) const {
+    [[nodiscard]] Arguments cache_command(const Arguments& inputs) const {
         Arguments command = {course_.root / "tools/core/build/cached"};
         for (const fs::path input : inputs) {
-            const bool own = course_.owns(input) || input.is_relative();
+            const bool own = course_.owns(input);
             if (fs::is_directory(input)) {
                 // The depfile names the headers that were read. A new one may hide one of those.
                 for (const fs::path& header : own ? headers_in(input) : std::vector<fs::path>{}) {
                     append(command, {"--input", relocated(header)});
                 }
-            } else if (!is_shared_library(input)) {  // That is read when the program starts.
+            } else {
                 const bool is_tool = !own && access(input.c_str(), X_OK) == 0;
                 append(command, {is_tool ? "--tool" : "--input", relocated(input)});
             }
         }
-        for (const std::string& output : outputs) append(command, {"--output", output});
+        for (const std::string& output : toolchain_.outputs) append(command, {"--output", output});
         return command;
     }
 
-    bool compile(const fs::path& source) {
-        if (const std::string problem = why_not_text(request_.folder / source); !problem.empty()) {
-            build_.log = problem;
-            return false;
+    // The commands, and the size and date of each file that they name or that a depfile lists.
+    [[nodiscard]] std::string stamp(const std::vector<Arguments>& commands) const {
+        Arguments words = expand(toolchain_.link, request_);
+        for (const Arguments& command : commands) append(words, command);
+        for (const std::string& object : objects_) {
+            const std::string list = fs::exists(object + ".d") ? read_file(object + ".d") : "";
+            for (const std::string& line : split_lines(replace_all(list, "\\ ", "\t"))) {
+                for (const std::string& name : split(line, ' '))
+                    words.push_back(replace_all(name, "\t", " "));
+            }
         }
+        std::string text;
+        for (const std::string& word : words) {
+            const fs::path file = request_.folder / word;
+            std::error_code absent;
+            text += word + '\n';
+            if (!fs::is_regular_file(file, absent)) continue;
+            text += fmt::format("{} {}\n", fs::file_size(file),
+                                modified(file).time_since_epoch().count());
+        }
+        return text;
+    }
+
+    // Empty for a file that is not compiled.
+    Arguments compile_command(const fs::path& source) {
         const bool on_host = source.extension() == ".cpp" && !toolchain_.host_compile.empty();
         Arguments command = on_host ? toolchain_.host_compile : toolchain_.compile;
-        if (!is_compiled(source) || command.empty()) return true;
+        if (!is_compiled(source) || command.empty()) return {};
         if (!on_host) append(command, toolchain_.flags.at(request_.author));
 
         Arguments inputs = toolchain_.compile_inputs;
@@ -120,16 +164,16 @@ private:
         fill_in(command, "{depfile}", object + ".d");
         command = expand(command, request_);
         fill_in(command, "{source}", relocated(source));
-        if (!cached) return step(command);
+        if (!cached) return command;
 
-        Arguments launcher = cache_command(inputs, toolchain_.outputs);
+        Arguments launcher = cache_command(inputs);
         for (const fs::path& header : headers_in(source.parent_path())) {
             append(launcher, {"--input", relocated(header)});
         }
         append(launcher, {"--input", relocated(source), "--output", object, "--depfile",
                           object + ".d", "--"});
         append(launcher, command);
-        return step(launcher);
+        return launcher;
     }
 
     bool link() {
@@ -141,15 +185,8 @@ private:
                 build_.log = std::move(problem);
                 return false;
             }
-        } else if (request_.caches_program) {
-            for (std::string& object : objects_) object = fs::path(object).filename();
-            command = cache_command(toolchain_.link_inputs, {"test"});
-            for (const std::string& object : objects_) append(command, {"--input", object});
-            command.emplace_back("--");
         }
-        Arguments linker = toolchain_.link;
-        if (!command.empty()) fill_in(linker, "{program}", "test");
-        for (const std::string& word : expand(linker, request_)) {
+        for (const std::string& word : expand(toolchain_.link, request_)) {
             append(command, word == "{objects}" ? objects_ : Arguments{word});
         }
         return step(command);
@@ -194,7 +231,7 @@ Arguments expand(Arguments arguments, const BuildRequest& request) {
         fill_in(arguments, "{arch}",
                 request.architecture.empty() ? nvidia_gpu().architecture : request.architecture);
     }
-    fill_in(arguments, "{program}", request.folder / "test");
+    fill_in(arguments, "{program}", request.folder / request.program);
     fill_in(arguments, "{scratch}", request.folder);
     if (!request.sources.empty()) {
         fill_in(arguments, "{source_dir}", request.sources.front().parent_path());
@@ -215,10 +252,6 @@ std::vector<fs::path> headers_in(const fs::path& folder) {
         }
     }
     return headers;
-}
-
-bool is_shared_library(const fs::path& file) {
-    return file.extension() == ".so" || file.filename().string().find(".so.") != std::string::npos;
 }
 
 double time_factor() {

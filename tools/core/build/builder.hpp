@@ -28,13 +28,15 @@ struct BuildRequest {
     std::vector<fs::path> sources;
     std::map<std::string, std::string> generated;  // More sources: their names and texts.
     fs::path folder;  // For the objects and the program. Commands run in it.
+    std::string program = "test";
     std::vector<fs::path> include_folders;
     std::string author = "student";  // Chooses among the toolchain's warning flags.
     std::string architecture;        // Empty: that of this machine's GPU.
     // The objects then name their sources through links in `folder`, so that other checkouts can
     // use them too. The program must run in `folder`, or it will not find its source lines.
     bool relocatable = false;
-    bool caches_program = false;  // Otherwise it is linked every time.
+    // For a `folder` that lasts: nothing is done while the program there is up to date.
+    bool keeps_program = false;
     BuildSupervisor* supervisor = nullptr;
 };
 
@@ -55,8 +57,6 @@ Arguments expand(Arguments arguments, const BuildRequest& request);
 
 // The headers under `folder`, leaving out the folders that hold answers.
 std::vector<fs::path> headers_in(const fs::path& folder);
-
-bool is_shared_library(const fs::path& file);
 
 // COURSE_TIME_FACTOR, by which every time limit is multiplied.
 double time_factor();

@@ -54,6 +54,11 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
     return paths;
 }
 
+fs::file_time_type modified(const fs::path& path) {
+    std::error_code absent;
+    return fs::last_write_time(path, absent);
+}
+
 bool is_within(const fs::path& path, const fs::path& folder) {
     return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
            folder.end();

@@ -22,6 +22,9 @@ void write_file(const fs::path& path, std::string_view content, fs::perms added 
 // In order of name. Empty if there is no such folder.
 std::vector<fs::path> list_folder(const fs::path& folder);
 
+// The earliest possible time if there is no such file.
+fs::file_time_type modified(const fs::path& path);
+
 // Whether `path` is `folder` or lies in it, going by their names alone.
 bool is_within(const fs::path& path, const fs::path& folder);
 

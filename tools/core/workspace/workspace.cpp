@@ -45,11 +45,6 @@ private:
     std::string line_;
 };
 
-fs::file_time_type modified(const fs::path& path) {
-    std::error_code absent;
-    return fs::last_write_time(path, absent);
-}
-
 fs::path own_build_folder() {
     const fs::path program = fs::canonical("/proc/self/exe");
     for (fs::path folder = program; folder.has_relative_path(); folder = folder.parent_path()) {

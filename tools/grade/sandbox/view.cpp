@@ -16,6 +16,10 @@ bool exists_quietly(const fs::path& path) {
     return fs::exists(path, unreadable);
 }
 
+bool is_shared_library(const fs::path& file) {
+    return file.extension() == ".so" || file.filename().string().find(".so.") != std::string::npos;
+}
+
 fs::path tidy(const fs::path& path) {
     const fs::path normal = path.lexically_normal();
     return normal.has_filename() ? normal : normal.parent_path();
