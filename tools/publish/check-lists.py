@@ -61,7 +61,9 @@ def check_chapter(chapter: str, exercises: Exercises) -> Iterator[str]:
 
     # A page of docs/ that is named after the chapter may have a table of its exercises too.
     path = f"docs/{chapter[3:]}.md"
-    for table in re.findall(r"^\| exercise \| group.*\n.*\n((?:\|.*\n)+)", read(path), re.MULTILINE):
+    for table in re.findall(
+        r"^\| exercise \| group.*\n.*\n((?:\|.*\n)+)", read(path), re.MULTILINE
+    ):
         cells = re.findall(r"^\| (.*?) \|", table, re.MULTILINE)
         yield from compare(path, ", ".join(cells).split(", "), exercises, ordered=False)
 

@@ -41,7 +41,7 @@ int warm_up(const Runner& run) {
 
 Measurement measure(const Runner& run, int samples) {
     // A repetition is one run, so that the spread is that of single runs, as in NVBench.
-    const auto repetition = [&](benchmark::State& state) {
+    [[maybe_unused]] const auto repetition = [&](benchmark::State& state) {
         while (state.KeepRunning()) {
             const Sample sample = run();
             state.SetIterationTime(sample.device);
@@ -49,9 +49,10 @@ Measurement measure(const Runner& run, int samples) {
             state.counters["device"] = sample.device;
         }
     };
-    // NOLINTNEXTLINE(*NewDeleteLeaks): the library owns what it registers.
+#ifndef __clang_analyzer__  // It sees a leak, but the library owns what it registers.
     auto* registered = benchmark::RegisterBenchmark("rung", repetition);
     registered->UseManualTime()->Iterations(1)->Repetitions(samples);
+#endif
     Collector collector;
     benchmark::RunSpecifiedBenchmarks(&collector, "rung");
     benchmark::ClearRegisteredBenchmarks();
