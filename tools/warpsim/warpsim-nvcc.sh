@@ -45,13 +45,21 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 common=("$nvcc" -ccbin "$cxx" "${standard[@]}" -arch=compute_80)
 
-# Most of nvcc's time on a small file goes on parts of libstdc++ that the file does not use. <cmath>
-# brings in Bessel functions and the like, and <stdexcept> all of <string>. So try first with their
-# include guards defined. If that fails, the plain compile decides, and gives the messages.
-lean=(-D_GLIBCXX_BITS_SPECFUN_H)
-if grep -qF '<stdexcept>' "$source" &&
-    ! grep -qE 'string|stream>|<(cub/|cuda/|thrust/|cooperative)' "$source"; then
-    lean+=(-D_GLIBCXX_STRING -include bits/stringfwd.h)
+# nvcc's front end allocates hundreds of MB in small pieces, which is cheaper in huge pages.
+common=(env "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608" "${common[@]}")
+
+# Most of nvcc's time on a small file goes on headers that the file does not use. So the first try
+# defines their include guards. If it fails, the plain compile decides, and gives the messages.
+lean=(-D_GLIBCXX_BITS_SPECFUN_H) # Bessel functions, in <cmath>.
+text=$(tr -d '\0' <"$source")
+libraries='<(cub/|cuda/|thrust/|cooperative|cuda_pipeline)'
+strings='string|<[a-z]*stream>' intrinsics='__(ld|st|funnel)|<(cuda_[bf]|mma)'
+if [[ ! $text =~ $libraries ]]; then
+    [[ $text != *'<stdexcept>'* || $text =~ $strings ]] ||
+        lean+=(-D_GLIBCXX_STRING -include bits/stringfwd.h)
+    [[ $text =~ $intrinsics ]] || lean+=(-D__SM_32_INTRINSICS_H__)
+    [[ $text =~ (tex|surf)([123]D|Cube) ]] ||
+        lean+=(-D__TEXTURE_INDIRECT_FUNCTIONS_H__ -D__SURFACE_INDIRECT_FUNCTIONS_H__)
 fi
 compile() { # LOG ARGUMENT...
     "${common[@]}" "${lean[@]}" "${@:2}" 2>"$1" || "${common[@]}" "${@:2}" 2>"$1"
