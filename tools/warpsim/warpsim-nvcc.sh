@@ -52,9 +52,10 @@ common=(env "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608"
 # defines their include guards. If it fails, the plain compile decides, and gives the messages.
 lean=(-D_GLIBCXX_BITS_SPECFUN_H) # Bessel functions, in <cmath>.
 text=$(tr -d '\0' <"$source")
-libraries='<(cub/|cuda/|thrust/|cooperative|cuda_pipeline)'
+libraries='<(cub/|cuda/|thrust/|cooperative_groups/|cuda_pipeline)'
 strings='string|<[a-z]*stream>' intrinsics='__(ld|st|funnel)|<(cuda_[bf]|mma)'
 if [[ ! $text =~ $libraries ]]; then
+    lean+=(-D_CG_LIMIT_INCLUDED_DEPENDENCIES) # <cuda/atomic>, in <cooperative_groups.h>.
     [[ $text != *'<stdexcept>'* || $text =~ $strings ]] ||
         lean+=(-D_GLIBCXX_STRING -include bits/stringfwd.h)
     [[ $text =~ $intrinsics ]] || lean+=(-D__SM_32_INTRINSICS_H__)

@@ -145,6 +145,17 @@ TEST_CASE("a file with a BOM, CRLF and an awkward path is read, and its text sta
     CHECK_FALSE(has(outcome.page, "</script><b>"));
 }
 
+TEST_CASE("a file compiles if only its header uses what the first try leaves out") {
+    const ScratchFolder scratch;
+    std::ofstream(scratch.path / "load.cuh")
+        << "__device__ int load(const int* p) { return __ldg(p); }\n";
+    std::ofstream(scratch.path / "x.cu")
+        << "#include \"load.cuh\"\n__global__ void k(int* p) { p[0] = load(p + 1); }\n";
+    const Outcome built = simulate(WARPSIM_NVCC, {"-c", "x.cu", "-o", "x.o"}, {}, scratch.path);
+    CHECK(built.status == 0);
+    CHECK(built.errors.empty());
+}
+
 TEST_CASE("a file's lines are found if it was compiled by a path that depends on the folder") {
     const ScratchFolder scratch;
     const fs::path& top = scratch.path;
