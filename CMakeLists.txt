@@ -45,6 +45,7 @@ course_add_folders(chapters/*)
 course_write_catalog()
 
 if(COURSE_MODE STREQUAL "verify")
+    course_add_folders(tests/*)
     course_add_folders(tests/tools/*)
     if(CUDAToolkit_FOUND)
         if(COURSE_WERROR)

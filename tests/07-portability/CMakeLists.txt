@@ -3,10 +3,6 @@ if(NOT TARGET warpsim)
     course_add_skipped_test(port-to-opencl-original "${COURSE_CUDA_MISSING}")
     return()
 endif()
-set(source "${PROJECT_SOURCE_DIR}/chapters/07-portability/port-to-opencl/original.cu")
-set(program "${CMAKE_CURRENT_BINARY_DIR}/original")
-add_custom_command(OUTPUT "${program}" VERBATIM
-    COMMAND "${WARPSIM_NVCC}" "${source}" -o "${program}"
-    DEPENDS "${source}" warpsim)
-add_custom_target(port-to-opencl-original ALL DEPENDS "${program}")
-add_test(NAME port-to-opencl-original COMMAND "${program}")
+warpsim_add_executable(port-to-opencl-original
+                       "${PROJECT_SOURCE_DIR}/chapters/07-portability/port-to-opencl/original.cu")
+add_test(NAME port-to-opencl-original COMMAND port-to-opencl-original)
