@@ -11,7 +11,8 @@ fi
 
 dockerfile=$(python3 -c 'import json, sys; print(json.load(sys.stdin)["build"]["dockerfile"])' \
     <.devcontainer/devcontainer.json)
-grep -q '^FROM ' ".devcontainer/$dockerfile"
+# With no --platform, the image has the host's architecture.
+grep -q '^FROM [^-]' ".devcontainer/$dockerfile"
 
 if git grep -n '^#!/' | sed -n 's/:1:#!.*//p' | git check-attr --stdin eol | grep -v ': lf$'; then
     echo "These scripts need 'text eol=lf' in .gitattributes."

@@ -2,40 +2,16 @@
 // The signals are raised by the program's own instructions, so the handlers may call anything.
 #include <fmt/format.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <utility>
 
 #include "base/text.hpp"
 #include "runtime/runtime.hpp"
+#include "runtime/single_step.hpp"
 
 namespace warpsim {
 namespace {
-
-#ifdef __x86_64__
-constexpr greg_t trap_flag = 0x100;
-
-void* instruction_of(const ucontext_t& context) {
-    return reinterpret_cast<void*>(context.uc_mcontext.gregs[REG_RIP]);
-}
-bool is_write(const ucontext_t& context) { return (context.uc_mcontext.gregs[REG_ERR] & 2) != 0; }
-
-void set_single_step(ucontext_t& context, bool on) {
-    greg_t& flags = context.uc_mcontext.gregs[REG_EFL];
-    flags = on ? flags | trap_flag : flags & ~trap_flag;
-}
-#else
-// Without single steps, a page stays open after its first harmless access.
-void* instruction_of(const ucontext_t& context) {
-    return reinterpret_cast<void*>(context.uc_mcontext.pc);
-}
-bool is_write(const ucontext_t& /*context*/) { return false; }
-void set_single_step(ucontext_t& /*context*/, bool /*on*/) {}
-#endif
-
-thread_local bool is_stepping = false;
 
 [[noreturn]] void report_crash(Runtime& state, u64 address, bool writes, const HostStack& stack) {
     const Region* region = state.memory.nearest(address);
@@ -71,6 +47,7 @@ thread_local bool is_stepping = false;
 
 void on_bad_access(int /*signal*/, siginfo_t* info, void* raw_context) {
     auto& context = *static_cast<ucontext_t*>(raw_context);
+    cancel_single_step(context);  // One instruction may touch two locked pages.
     Runtime& state = runtime();
     const std::scoped_lock lock(state.mutex);
     const auto address = reinterpret_cast<u64>(info->si_addr);
@@ -82,15 +59,13 @@ void on_bad_access(int /*signal*/, siginfo_t* info, void* raw_context) {
     }
     state.timeline.hazards.host_touched(address, is_write(context), stack);
     mprotect(reinterpret_cast<void*>(page), 1, PROT_READ | PROT_WRITE);
-    is_stepping = true;
-    set_single_step(context, true);
+    begin_single_step(context);
 }
 
 void on_other(int signal, siginfo_t* /*info*/, void* raw_context) {
     Runtime& state = runtime();
     const std::scoped_lock lock(state.mutex);
-    if (signal == SIGTRAP && std::exchange(is_stepping, false)) {
-        set_single_step(*static_cast<ucontext_t*>(raw_context), false);
+    if (signal == SIGTRAP && end_single_step(*static_cast<ucontext_t*>(raw_context))) {
         state.timeline.hazards.relock_pages();
         return;
     }
