@@ -51,7 +51,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU programming course with a CUDA simula
 set(CPACK_PACKAGE_DESCRIPTION
     "Exercises that grade themselves, and warpsim, which runs and checks CUDA with no GPU.")
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
-set(CPACK_SYSTEM_NAME linux-x86_64)
+set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_GENERATOR TGZ)
 set(CPACK_SOURCE_GENERATOR "")  # It would pack solutions/ and the build folders.
 set(CPACK_VERBATIM_VARIABLES ON)

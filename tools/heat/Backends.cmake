@@ -72,6 +72,9 @@ endfunction()
 
 # One file with a model's directives, which `flag` turns on: for an NVIDIA GPU, and for the host.
 function(add_heat_directive_backend name model flag)
+    if(NOT COURSE_DIRECTIVES_CXX STREQUAL CMAKE_CXX_COMPILER)  # CMake compiles MAIN.
+        set(COURSE_DIRECTIVES_MISSING "needs g++ 12 or later: configure a new build folder with CXX=g++-12")
+    endif()
     set(missing "${COURSE_DIRECTIVES_MISSING}")
     if(NOT missing)
         set(missing "${COURSE_OFFLOAD_MISSING}")

@@ -13,6 +13,13 @@ course_prepend() {
     [[ :${!1:-}: == *":$2:"* ]] || export "$1=$2${!1:+:${!1}}"
 }
 
+# The nvcc and the host compiler that set-up chose: see compilers.sh.
+course_nvcc='' course_nvcc_host=''
+if [[ -e $course_toolchains/compilers ]]; then
+    # shellcheck disable=SC2034  # compilers.sh uses it
+    { read -r course_nvcc && read -r course_nvcc_host; } <"$course_toolchains/compilers"
+fi
+
 # Conda's compiler has a C library of its own, so once its environment exists it serves everything.
 course_conda=
 if [[ -e $course_toolchains/conda/.ready ]]; then
@@ -20,10 +27,10 @@ if [[ -e $course_toolchains/conda/.ready ]]; then
     course_prepend PATH "$course_conda/bin"
     course_prepend CMAKE_PREFIX_PATH "$course_conda"
     export CC=$course_conda/bin/gcc CXX=$course_conda/bin/g++
-elif [[ -x $course_toolchains/cuda/bin/nvcc ]]; then
-    course_prepend PATH "$course_toolchains/cuda/bin"
-elif ! command -v nvcc >/dev/null; then
-    # NVIDIA's own installers leave PATH alone.
-    course_cuda=${CUDA_HOME:-${CUDA_PATH:-/usr/local/cuda}}
-    [[ ! -x $course_cuda/bin/nvcc ]] || course_prepend PATH "$course_cuda/bin"
+else
+    [[ ! -d $course_toolchains/cmake ]] || course_prepend PATH "$course_toolchains/cmake/bin"
+    # Set-up itself must see the user's PATH, to notice another nvcc at its front.
+    if [[ -z ${course_is_choosing:-} && -x $course_nvcc ]]; then
+        course_prepend PATH "${course_nvcc%/*}"
+    fi
 fi

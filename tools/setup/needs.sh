@@ -47,18 +47,20 @@ is_present() {
         header) { has_file "include/$proof" || has_file "include/*-linux-gnu/$proof"; } && return ;;
         file) has_file "$proof" && return ;;
         tex) kpsewhich "$proof" >/dev/null 2>&1 && return ;;
-        *) die "'$1' in $here/packages must start with command:, header:, file: or tex:" ;;
+        compiles) choose_compilers && return ;;
+        *) die "'$1' in $here/packages must start with command:, header:, file:, tex: or compiles:" ;;
         esac
     done
     return 1
 }
 
 # read_missing GROUP: sets `lacking` to the proofs that fail, and `apt_packages` and
-# `conda_packages` to what supplies them. After an interrupted install files prove nothing, as a
-# package may be half unpacked, so the whole group counts as missing.
+# `conda_packages` to what supplies them. `losses` has the text of each of those lines that has one.
+# After an interrupted install files prove nothing, as a package may be half unpacked, so the whole
+# group counts as missing.
 read_missing() {
-    local line proof apt conda names gcc='' prefixes
-    lacking=() apt_packages=() conda_packages=()
+    local line proof apt conda loss names gcc='' prefixes
+    lacking=() losses=() apt_packages=() conda_packages=()
     find_prefixes
     while IFS= read -r line || [[ -n $line ]]; do
         line=${line%%#*}
@@ -66,13 +68,14 @@ read_missing() {
             gcc=${gcc:-$(g++ -dumpversion 2>/dev/null || echo N)}
             line=${line//'{gcc}'/${gcc%%.*}}
         fi
-        read -r proof apt conda <<<"$line"
+        read -r proof apt conda loss <<<"$line"
         [[ -n $proof ]] || continue
         if [[ -e $course_toolchains/$1.unfinished ]] || ! is_present "$proof"; then
             proof=${proof%%|*}
             lacking+=("${proof#*:}")
+            [[ -z $loss ]] || losses+=("${proof#*:} is not installed. $loss")
             IFS=, read -ra names <<<"${apt#-}"
-            apt_packages+=("${names[@]}")
+            [[ " ${apt_packages[*]} " == *" ${names[*]} "* ]] || apt_packages+=("${names[@]}")
             IFS=, read -ra names <<<"${conda#-}"
             conda_packages+=("${names[@]}")
         fi

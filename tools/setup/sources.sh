@@ -23,28 +23,78 @@ find_conda() {
 
 run_as_root() { "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive "$@"; }
 
-apt_install() {
-    local options=(-qq -o DPkg::Lock::Timeout=600 -o Acquire::Retries=1 -o Acquire::http::Timeout=20)
+apt_options=(-qq -o DPkg::Lock::Timeout=600 -o Acquire::Retries=1 -o Acquire::http::Timeout=20)
+
+# apt_offers PACKAGE
+apt_offers() {
     # A broken third-party source fails the update without affecting our packages.
-    [[ -n ${apt_updated:-} ]] || run_as_root apt-get "${options[@]}" update || true
+    [[ -n ${apt_updated:-} ]] || run_as_root apt-get "${apt_options[@]}" update || true
     apt_updated=1
-    run_as_root apt-get "${options[@]}" install --yes --no-install-recommends --no-remove "$@"
+    [[ $(LC_ALL=C apt-cache policy -- "$1") == *'Candidate: '[0-9]* ]]
 }
 
-# The folder gets its final name only when it is whole.
-pypi_install_nvcc() {
-    local download=$course_toolchains/cuda.download
-    local toolkit=$download/nvidia/cu13
+# apt-get refuses the whole list if one name is unknown, so those names are left out.
+apt_install() {
+    local name offered=()
+    for name in "$@"; do
+        if apt_offers "$name"; then offered+=("$name"); else echo "apt-get has no package $name."; fi
+    done
+    ((${#offered[@]} > 0)) || return 0
+    run_as_root apt-get "${apt_options[@]}" install --yes --no-install-recommends --no-remove \
+        "${offered[@]}"
+}
+
+# Installs the newest g++ that nvcc accepts, if its refusal named one.
+apt_install_host_compiler() {
+    local version
+    for ((version = ${newest_gxx:-0}; version >= 11; version--)); do
+        ! apt_offers "g++-$version" || { apt_install "g++-$version" && return; }
+    done
+    return 1
+}
+
+# pypi_install NAME FOLDER_IN_THE_WHEELS PIP_ARGUMENT...: that folder becomes .toolchains/NAME,
+# but only when it is whole.
+pypi_install() {
+    local download=$course_toolchains/$1.download
     command -v pip3 >/dev/null || apt_install python3-pip || return
     rm -rf -- "$download"
     PIP_ROOT_USER_ACTION=ignore pip3 install --no-user --only-binary :all: --retries 1 \
-        --target "$download" --requirement "$here/nvcc-requirements.txt" || return
-    # The wheels hold no links, but nvcc looks in lib64 and the linker for an unversioned name.
-    ln -s lib "$toolkit/lib64" &&
-        ln -s libcudart.so.13 "$toolkit/lib/libcudart.so" &&
-        rm -rf -- "$course_toolchains/cuda" &&
-        mv -- "$toolkit" "$course_toolchains/cuda" &&
+        --target "$download" "${@:3}" || return
+    if [[ $1 == cuda ]]; then
+        # The wheels hold no links, but nvcc looks in lib64 and the linker for an unversioned name.
+        ln -s lib "$download/$2/lib64" && ln -s libcudart.so.13 "$download/$2/lib/libcudart.so" ||
+            return
+    fi
+    rm -rf -- "${course_toolchains:?}/$1" && mv -- "$download/$2" "$course_toolchains/$1" &&
         rm -rf -- "$download"
+}
+
+# The headers of CUDA 13.0 clash with those of glibc 2.42 and later, over rsqrt.
+nvcc_requirements() {
+    if [[ $(getconf GNU_LIBC_VERSION 2>/dev/null) =~ \ 2\.([0-9]+) ]] && ((BASH_REMATCH[1] >= 42)); then
+        echo "$here/nvcc-requirements-new-glibc.txt"
+    else
+        echo "$here/nvcc-requirements.txt"
+    fi
+}
+
+# Tries the smallest download first: a host compiler for the nvcc that is already here.
+pypi_install_nvcc() {
+    local requirements installed=$course_toolchains/cuda/requirements.txt
+    if [[ -n $has_apt ]] && apt_install_host_compiler && choose_compilers; then return; fi
+    requirements=$(nvcc_requirements)
+    if [[ ! -x $course_toolchains/cuda/bin/nvcc || ! -e $installed ||
+        $(<"$installed") != "$(<"$requirements")" ]]; then
+        pypi_install cuda nvidia/cu13 --requirement "$requirements" || return
+        cp -- "$requirements" "$installed"
+    fi
+    choose_compilers || { [[ -n $has_apt ]] && apt_install_host_compiler; }
+}
+
+pypi_install_cmake() {
+    echo "This system's CMake is older than 3.25, so a newer one comes from PyPI."
+    pypi_install cmake cmake/data 'cmake==3.31.*'
 }
 
 # conda_prefix NAME: where environment NAME lives. Conda's compilers do not work from a path with

@@ -7,7 +7,7 @@
 # stand-in for each CUDA function that warpsim lacks.
 set -euo pipefail
 nvcc='@CUDAToolkit_NVCC_EXECUTABLE@'
-cxx='@CMAKE_CXX_COMPILER@'
+cxx='@host@'
 readelf='@CMAKE_READELF@'
 library='@library@'
 [[ $library == /* ]] || library=$(dirname -- "$(readlink -f -- "$0")")/$library

@@ -10,7 +10,7 @@ add_example(stdpar.cpp MISSING "${missing}" OPTIONS -O0 LIBRARIES TBB::tbb)
 
 set(missing "")
 if(NOT TARGET course_kokkos)
-    set(missing "needs libtrilinos-kokkos-dev: run tools/setup/install portability")
+    set(missing "needs Kokkos (tools/setup/install portability gets it, if your system has it)")
 endif()
 add_example(kokkos.cpp MISSING "${missing}" OPTIONS -O0 LIBRARIES course_kokkos)
 

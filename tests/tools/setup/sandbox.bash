@@ -28,16 +28,17 @@ setup() {
     list sycl <<<"file:$SANDBOX/installed/sycl-pkg  -  conda-sycl-pkg"
 
     mapfile -t utilities < <(type -P bash cat chmod cksum cp date dirname env find flock grep ln \
-        mkdir mktemp mv nproc paste readlink realpath rm rmdir script sed setsid sleep tee touch)
+        mkdir mktemp mv nproc paste readlink realpath rm rmdir script sed setsid sleep stat tee touch)
     ln -s "${utilities[@]}" "$SANDBOX/bin"
 
-    unset "${!COURSE_@}" "${!CONDA_@}" "${!MAMBA_@}" "${!CMAKE_@}" XDG_DATA_HOME
+    unset "${!COURSE_@}" "${!CONDA_@}" "${!MAMBA_@}" "${!CMAKE_@}" "${!CUDA@}" "${!NVCC_@}" \
+        CXX XDG_DATA_HOME
     export SANDBOX PATH=$SANDBOX/bin HOME=$SANDBOX/home CUDA_HOME=$SANDBOX/cuda
     export SHELL=$SANDBOX/bin/bash MOCK_UID=0 MOCK_GROUPS=users MOCK_SUDO_NEEDS_PASSWORD=0
     cd "$SANDBOX" || return
     touch calls
     exec </dev/null
-    with id apt-get dpkg cmake
+    with id apt-get apt-cache dpkg cmake g++ getconf
 }
 
 # bats shows this output only if the test fails.
@@ -52,6 +53,12 @@ list() { cat >"$checkout/tools/setup/packages/$1.txt"; }
 
 # with PROGRAM...: puts a mock of each on PATH.
 with() { for name in "$@"; do ln -s "$tests/mock" "bin/$name"; done; }
+
+# own_nvcc FOLDER: a CUDA toolkit that the user installed.
+own_nvcc() { mkdir -p "$1/bin" && ln -s "$tests/mock" "$1/bin/nvcc"; }
+
+# chosen NVCC HOST: these are the compilers that set-up recorded.
+chosen() { [[ $(<"$checkout/.toolchains/compilers") == "$1"$'\n'"$2" ]]; }
 
 # logged COMMAND...: afterwards, the file `calls` holds only this command's calls to the mocks.
 logged() { : >calls && "$@"; }

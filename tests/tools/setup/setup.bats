@@ -23,8 +23,6 @@ source "$BATS_TEST_DIRNAME/sandbox.bash"
 @test "installs only what is missing" {
     mkdir -p prefix/include/x
     touch prefix/include/x/new.hpp
-    printf '#!/usr/bin/env bash\necho 13.2.0\n' >bin/g++
-    chmod +x bin/g++
     list opencl <<'END'
 command:nothing|sed  apt-a-pkg  -  # a comment
 header:x/old.hpp|x/new.hpp  apt-b-pkg  -
@@ -142,14 +140,6 @@ END
     run -0 install core
     run -0 install --yes opencl
     [[ -e installed/opencl-pkg ]]
-}
-
-@test "usable nvcc is kept" {
-    mkdir -p cuda/bin
-    ln -s "$tests/mock" cuda/bin/nvcc
-    MOCK_CUDA=12.0 run -0 install cuda
-    [[ ! -s calls ]]
-    MOCK_CUDA=11.8 run -1 install --check cuda
 }
 
 @test "sycl is on request" {
@@ -301,10 +291,11 @@ END
 }
 
 @test "real lists are well formed" {
-    local proof apt conda extra package
-    while read -r proof apt conda extra; do
-        echo "$proof $apt $conda $extra"
-        [[ -z $proof || ($proof =~ ^(command|header|file|tex): && -n $conda && -z $extra) ]]
+    local proof apt conda loss package
+    while read -r proof apt conda loss; do
+        echo "$proof $apt $conda $loss"
+        [[ -z $proof || ($proof =~ ^(command|header|file|tex|compiles): && -n $conda) ]]
+        [[ $loss =~ ^([A-Z].*\.)?$ ]]
     done < <(sed 's/#.*//' "$project"/tools/setup/packages/*.txt)
     while read -r proof apt conda; do
         for package in ${conda//,/ }; do

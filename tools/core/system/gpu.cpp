@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 namespace course {
 namespace {
@@ -41,20 +42,36 @@ Gpu probe() {
         !call(driver, "cuDeviceGetAttribute", &minor, compute_capability_minor, device)) {
         return {.missing = "needs an NVIDIA GPU, and the driver finds none"};
     }
-    if (version / 1000 < toolkit_major) {
-        return {.missing = fmt::format("needs a driver for CUDA {}, and this one stops at CUDA {}",
-                                       toolkit_major, version / 1000),
-                .unusable = name.data()};
+    const int capability = major * 10 + minor;
+    if (std::string reason = why_unusable(toolkit_major, version / 1000, capability);
+        !reason.empty()) {
+        return {.missing = std::move(reason), .unusable = name.data()};
     }
-    if (major * 10 + minor < 75) {
-        return {.missing = fmt::format("needs compute capability 7.5, and the {} has {}.{}",
-                                       name.data(), major, minor),
-                .unusable = name.data()};
-    }
-    return {.name = name.data(), .architecture = fmt::format("sm_{}{}", major, minor)};
+    return {.name = name.data(),
+            .architecture = fmt::format("sm_{}", capability),
+            .capability = capability};
 }
 
 }  // namespace
+
+std::string why_unusable(int toolkit, int driver, int capability) {
+    constexpr int pascal = 60;  // The first with atomicAdd for double, and with page migration.
+    constexpr int turing = 75;  // The oldest that CUDA 13 compiles for.
+    if (capability < pascal) {
+        return fmt::format("needs compute capability 6.0, and this GPU has {}.{}", capability / 10,
+                           capability % 10);
+    }
+    const char* const cure = "put a CUDA 12 nvcc first on PATH (see docs/setup.md)";
+    if (capability < turing && toolkit > 12) {
+        return fmt::format("needs CUDA 12 for a GPU of compute capability {}.{}: {}",
+                           capability / 10, capability % 10, cure);
+    }
+    if (driver < toolkit) {
+        return fmt::format("needs a driver for CUDA {}, and this one stops at CUDA {}{}", toolkit,
+                           driver, driver == 12 ? fmt::format(": update it, or {}", cure) : "");
+    }
+    return "";
+}
 
 const Gpu& nvidia_gpu() {
     static const Gpu gpu = probe();

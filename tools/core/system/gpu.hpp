@@ -9,8 +9,12 @@ struct Gpu {
     std::string missing;  // Why there is none to use. Empty if there is one.
     std::string name;
     std::string architecture = "sm_80";  // With no GPU, code is still compiled, for this one.
+    int capability = 80;                 // The number in `architecture`.
     std::string unusable;  // The name of a GPU that is there, but too old or with too old a driver.
 };
+
+// Why a toolkit and a driver of these major CUDA versions cannot use a GPU. Empty if they can.
+std::string why_unusable(int toolkit, int driver, int capability);
 
 // Asks the driver about device 0, once.
 const Gpu& nvidia_gpu();

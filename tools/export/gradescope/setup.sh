@@ -34,7 +34,7 @@ mapfile -t groups < <(jq -r '.group | select(. != "" and . != "sycl")' "${recipe
 # An exercise that this image cannot check must cost no student a point.
 jq --slurp --rawfile points "$here/points.txt" '
     ($points | split("\n")) as $lines | to_entries | map(
-        (.value.runs | map(select(.gpu == ""))) as $runs | {
+        (.value.runs | map(select(.gpu == "" and .optional == ""))) as $runs | {
             name: .value.name,
             points: ($lines[.key] | split(" ")[1] | tonumber),
             obstacle: (if $runs == [] then "needs a GPU" else $runs | map(.missing) | max end)

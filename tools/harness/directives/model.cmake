@@ -1,8 +1,14 @@
 # OpenMP target regions (omp-target) and OpenACC (openacc): always on the grading device, and also
 # on an NVIDIA GPU where GCC's offload compiler is installed. See docs/directives.md.
 set(COURSE_DIRECTIVES_MISSING "")
+set(COURSE_DIRECTIVES_CXX "${CMAKE_CXX_COMPILER}")
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
-    set(COURSE_DIRECTIVES_MISSING "needs g++ 12 or later: install it, and configure with CXX=g++")
+    # Ubuntu 22.04 has g++ 11, with g++ 12 as a further package.
+    find_program(COURSE_NEWER_GXX NAMES g++-12 g++-13 g++-14 g++-15 g++-16)
+    set(COURSE_DIRECTIVES_CXX "${COURSE_NEWER_GXX}")
+endif()
+if(NOT COURSE_DIRECTIVES_CXX)
+    set(COURSE_DIRECTIVES_MISSING "needs g++ 12 or later: run tools/setup/install directives")
 else()
     add_subdirectory(tools/harness/directives)
 endif()
@@ -20,9 +26,10 @@ set(COURSE_OFFLOAD_FLAGS -O2 -foffload=nvptx-none
     "-foffload-options=nvptx-none=-misa=sm_53 -Wa,--no-verify -lm -latomic")
 
 block(PROPAGATE COURSE_OFFLOAD_MISSING)
-    execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-prog-name=accel/nvptx-none/mkoffload
+    execute_process(COMMAND "${COURSE_DIRECTIVES_CXX}" -print-prog-name=accel/nvptx-none/mkoffload
                     OUTPUT_VARIABLE mkoffload OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-    string(REGEX MATCH "^[0-9]+" major "${CMAKE_CXX_COMPILER_VERSION}")
+    execute_process(COMMAND "${COURSE_DIRECTIVES_CXX}" -dumpversion OUTPUT_VARIABLE version ERROR_QUIET)
+    string(REGEX MATCH "^[0-9]+" major "${version}")
     set(COURSE_OFFLOAD_MISSING "")
     if(NOT IS_ABSOLUTE "${mkoffload}")
         set(COURSE_OFFLOAD_MISSING "needs GCC's offload compiler: install gcc-${major}-offload-nvptx")
@@ -35,7 +42,7 @@ function(course_add_directive_model model flag)
         MISSING "${COURSE_DIRECTIVES_MISSING}")
     add_model_run(${model} sim
         LABEL "the grading device (the CPU, with a memory of its own)"
-        COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${flag} ${COURSE_OBSERVED_FLAGS} ${ARGN}
+        COMPILE "${COURSE_DIRECTIVES_CXX}" -std=c++20 ${flag} ${COURSE_OBSERVED_FLAGS} ${ARGN}
                 ${COURSE_COMPILE}
         OUTPUTS answer.oaccloops
         WARNINGS gcc
@@ -45,10 +52,10 @@ function(course_add_directive_model model flag)
         LABEL "the GPU"
         GPU NVIDIA
         MISSING "${COURSE_OFFLOAD_MISSING}"
-        COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${flag} ${COURSE_OFFLOAD_FLAGS}
+        COMPILE "${COURSE_DIRECTIVES_CXX}" -std=c++20 ${flag} ${COURSE_OFFLOAD_FLAGS}
                 ${COURSE_COMPILE}
         WARNINGS gcc
-        LINK "${CMAKE_CXX_COMPILER}" ${flag} ${COURSE_OFFLOAD_FLAGS} -no-pie
+        LINK "${COURSE_DIRECTIVES_CXX}" ${flag} ${COURSE_OFFLOAD_FLAGS} -no-pie
         LIBRARIES course::directives_gpu
         ENVIRONMENT OMP_TARGET_OFFLOAD=mandatory)
 endfunction()

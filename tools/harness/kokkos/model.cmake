@@ -13,7 +13,7 @@ if(COURSE_KOKKOS_INCLUDE_DIR AND COURSE_KOKKOS_LIBRARY)
     target_link_libraries(course_kokkos INTERFACE "${COURSE_KOKKOS_LIBRARY}" ${CMAKE_DL_LIBS})
     course_precompile(course_kokkos_pch compile "${COURSE_KOKKOS_INCLUDE_DIR}" Kokkos_Core.hpp)
 else()
-    set(missing "needs libtrilinos-kokkos-dev: run tools/setup/install portability")
+    set(missing "needs Kokkos (tools/setup/install portability gets it, if your system has it)")
 endif()
 
 add_model(kokkos EXTENSIONS .cpp GROUP portability TEST_LIBRARIES course_kokkos

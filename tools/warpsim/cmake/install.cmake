@@ -22,7 +22,8 @@ function(warpsim_install)
 
     # The installed script learns its four paths when it runs.
     file(READ "${source}/warpsim-nvcc.sh" script)
-    string(REPLACE "'" "'\\''" cxx "${CMAKE_CXX_COMPILER}")
+    list(GET WARPSIM_NVCC_TOOLS 1 host)
+    string(REPLACE "'" "'\\''" cxx "${host}")
     string(CONFIGURE [[
 prefix=$(dirname -- "$(dirname -- "$(readlink -f -- "$0")")")
 nvcc=$("$prefix/libexec/warpsim/find-nvcc")
