@@ -6,6 +6,7 @@ function(course_run_json out run)
     course_parse_run(${arg_MODEL} ${run})
     if(model_MISSING)
         set(run_MISSING "${model_MISSING}")
+        set(run_OPTIONAL "")
     endif()
     set(compile "")
     set(link "")
@@ -26,9 +27,9 @@ function(course_run_json out run)
     course_toolchain_json(toolchain MISSING "${run_MISSING}" WARNINGS "${run_WARNINGS}"
         COMPILE ${compile} LINK ${link} INPUTS ${run_INPUTS} OUTPUTS ${run_OUTPUTS})
     course_json(json [[
-  {"name": @run@, "label": @run_LABEL@, "gpu": @run_GPU@, @toolchain@,
+  {"name": @run@, "label": @run_LABEL@, "gpu": @run_GPU@, "optional": @run_OPTIONAL@, @toolchain@,
    "environment": @environment@, "launcher": @run_LAUNCHER@, "run_inputs": @inputs@}]]
-        STRINGS run run_LABEL run_GPU ARRAYS environment run_LAUNCHER inputs)
+        STRINGS run run_LABEL run_GPU run_OPTIONAL ARRAYS environment run_LAUNCHER inputs)
     set(${out} "${json}" PARENT_SCOPE)
     set(needed "${needed}" PARENT_SCOPE)
 endfunction()

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "grading/source_text.hpp"
+#include "system/source_text.hpp"
 
 namespace bench {
 namespace {

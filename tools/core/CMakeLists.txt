@@ -5,7 +5,7 @@ add_compile_options(-O0)
 # Test programs and solvers link this part too.
 add_library(course_system STATIC
     system/colour.cpp system/files.cpp system/gpu.cpp system/opencl_devices.cpp system/process.cpp
-    system/text.cpp system/timings.cpp)
+    system/source_text.cpp system/text.cpp system/timings.cpp)
 add_library(course::system ALIAS course_system)
 target_include_directories(course_system PUBLIC .)
 target_link_libraries(course_system PUBLIC fmt::fmt PRIVATE ${CMAKE_DL_LIBS} course::warnings)
@@ -15,7 +15,7 @@ endif()
 
 add_library(course_core STATIC
     build/builder.cpp grading/drift.cpp grading/edit.cpp grading/gate.cpp grading/gpu_checks.cpp
-    grading/grader.cpp grading/source_text.cpp grading/test_events.cpp grading/verdict.cpp
+    grading/grader.cpp grading/test_events.cpp grading/verdict.cpp
     workspace/catalog.cpp workspace/workspace.cpp)
 add_library(course::core ALIAS course_core)
 target_link_libraries(course_core PUBLIC course::system

@@ -27,6 +27,7 @@ constexpr std::chrono::seconds answer_time{20};
 struct Locked {
     Arguments skipped;       // Exercises that cannot pass without it.
     Arguments not_on_a_gpu;  // Exercises that pass, but without their run on a GPU.
+    std::string checks;      // What exercises that pass without it are not checked for.
 };
 
 void print_heading(const char* title) { fmt::print("{}\n", paint(title, Colour::bold)); }
@@ -116,6 +117,10 @@ std::map<std::string, Locked> locked_exercises(const Catalog& catalog, std::size
         for (const Run& run : exercise.runs) {
             const std::string cause = obstacle(run);
             if (cause.empty()) continue;
+            if (!run.optional.empty()) {
+                locked[cause].checks = run.optional;
+                continue;
+            }
             const bool extra = run.needs_gpu() && gpu_is_extra;
             if (extra && skipped) continue;
             Arguments& names = extra ? locked[cause].not_on_a_gpu : locked[cause].skipped;
@@ -146,7 +151,7 @@ bool print_missing_groups(const Catalog& catalog) {
     bool any = false;
     for (const std::string& line : split_lines(run_captured(check, answer_time).output)) {
         const auto entry = unlocks.find(line.substr(0, line.find(':')));
-        if (entry == unlocks.end()) continue;
+        if (entry == unlocks.end() || line == "opencl: oclgrind") continue;  // Named above.
         print_missing_piece(fmt::format("{}: run tools/setup/install {}",
                                         line.substr(entry->first.size() + 2), entry->first),
                             {"unlocks " + entry->second});
@@ -170,6 +175,7 @@ void print_missing(const Catalog& catalog) {
                             "without it",
                             count, count == 1 ? "exercise" : "exercises"));
         }
+        if (!lost.checks.empty()) gains.push_back("adds the checks for " + lost.checks);
         if (cause == nvidia_gpu().missing) {
             gains.emplace_back("unlocks GPU timings in ./course bench and ./course heat");
         }

@@ -25,12 +25,11 @@ namespace {
 void require_sandbox() {
     const std::string reason = why_no_sandbox();
     if (reason.empty()) return;
-    throw std::runtime_error(fmt::format(
-        "there is no sandbox here, so nothing was graded.\n    {}\n"
-        "It needs bubblewrap (tools/setup/install sandbox) and user namespaces: see "
-        "docs/grading.md.\nWith --no-sandbox, hand-ins run with all of your rights: use it only on "
-        "a machine that you can throw away.",
-        reason));
+    throw std::runtime_error(
+        fmt::format("there is no sandbox here, so nothing was graded.\n    {}\n"
+                    "{}\nWith --no-sandbox, hand-ins run with all of your rights: use it only on "
+                    "a machine that you can throw away.",
+                    reason, sandbox_advice()));
 }
 
 Roster find_students(const Options& options, const fs::path& out,

@@ -46,7 +46,8 @@ std::string to_json_line(const Result& result) {
                  {"device", result.device},
                  {"built", result.built},
                  {"seconds", result.seconds},
-                 {"trouble", result.trouble}});
+                 {"trouble", result.trouble},
+                 {"unchecked", result.unchecked}});
 }
 
 std::optional<Result> parse_result(const std::string& text) try {
@@ -60,7 +61,8 @@ std::optional<Result> parse_result(const std::string& text) try {
                   .device = entry.at("device"),
                   .built = entry.at("built"),
                   .seconds = entry.at("seconds"),
-                  .trouble = entry.at("trouble")};
+                  .trouble = entry.at("trouble"),
+                  .unchecked = entry.value("unchecked", "")};
 } catch (const json::exception&) {
     return std::nullopt;
 }
@@ -109,7 +111,8 @@ std::string to_json(const Student& student) {
                              {"max_points", mark.max_points},
                              {"files", mark.files},
                              {"device", mark.result.device},
-                             {"message", mark.result.message}});
+                             {"message", mark.result.message},
+                             {"unchecked", mark.result.unchecked}});
     }
     return dump({{"version", format_version},
                  {"student", student.name},

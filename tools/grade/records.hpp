@@ -23,7 +23,8 @@ struct Result {
     std::string device;
     bool built = false;
     double seconds = 0;
-    std::string trouble;  // For the instructor alone: how grading itself went wrong.
+    std::string trouble;    // For the instructor alone: how grading itself went wrong.
+    std::string unchecked;  // Of a pass: the checks that the grading machine could not make.
 };
 
 std::string to_json_line(const Result& result);

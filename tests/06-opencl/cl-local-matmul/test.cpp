@@ -71,6 +71,11 @@ TEST_CASE("the product is right, and each work-group reads its inputs once") {
             "16 work-items of a group need each element. Let one of them fetch it into a __local "
             "tile.");
     }
+    // This also holds on a machine with no Oclgrind, where nothing is counted.
+    require(opencl::session().on_oclgrind || opencl::declares_local_memory(opencl::load_source(
+                                                 source_path("cl-local-matmul.cl"))),
+            "The product is right, but the kernel uses no local memory.\n16 work-items of a group "
+            "need each element. Let one of them fetch it into a __local tile.");
 }
 
 TEST_CASE("2048 x 2048 x 2048", "[.time]") {

@@ -150,3 +150,17 @@ TEST_CASE("the page of commands has a row for each command, and for no other") {
     for (const CommandEntry& command : real_catalog().commands) declared.insert(command.name);
     CHECK(documented == declared);
 }
+
+TEST_CASE("without an optional run, a right answer passes with a note, and a wrong one fails") {
+    const Checkout checkout({"roofline"});
+    checkout.add_missing_optional_run("roofline");
+    CHECK_THAT(checkout.course({"check", "roofline"}).output, ContainsSubstring("FAIL  roofline"));
+    checkout.solve("roofline");
+    const Exit exit = checkout.course({"check", "roofline"});
+    CHECK(exit.status == 0);
+    CHECK_THAT(exit.output, ContainsSubstring("Not checked: races.") &&
+                                ContainsSubstring("That needs a simulator."));
+
+    checkout.set("roofline", "/runs/1/missing", R"("needs a device")");
+    CHECK(checkout.runner("grade", "roofline").status == 77);
+}

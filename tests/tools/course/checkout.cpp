@@ -103,6 +103,14 @@ void Checkout::grade_by_word(const std::vector<std::string>& names) const {
     }
 }
 
+void Checkout::add_missing_optional_run(const std::string& name) const {
+    json runs = json::parse(read_file(recipe_file(name))).at("runs");
+    json run = runs.at(0);
+    run.update({{"name", "simulator"}, {"missing", "needs a simulator"}, {"optional", "races"}});
+    runs.insert(runs.begin(), run);
+    set(name, "/runs", runs.dump());
+}
+
 Exit Checkout::course(Arguments arguments, const Arguments& environment) const {
     arguments.insert(arguments.begin(), (root_ / "build/bin/course").string());
     return run_captured({arguments, environment, root_}, patience);

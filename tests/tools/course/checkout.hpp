@@ -34,6 +34,9 @@ public:
     // its compiler writes its process id to FILE.pid and hangs. Any other is shown, and fails.
     void grade_by_word(const std::vector<std::string>& names) const;
 
+    // Adds a first run that this machine cannot make. It alone would check for "races".
+    void add_missing_optional_run(const std::string& name) const;
+
     // Both run in the root.
     [[nodiscard]] Exit course(Arguments arguments, const Arguments& environment = {}) const;
     [[nodiscard]] Exit runner(const std::string& mode, const std::string& name,

@@ -1,5 +1,6 @@
 #include "checkout.hpp"
 #include "grading/grader.hpp"
+#include "system/gpu.hpp"
 #include "system/text.hpp"
 
 using namespace course;
@@ -73,6 +74,18 @@ TEST_CASE("a driver that is too old is named, and is no obstacle to a pass on wa
     CHECK_THAT(checkout.course({"doctor"}, {old_driver}).output,
                ContainsSubstring("an old GPU cannot be used, so CUDA runs on warpsim") &&
                    ContainsSubstring("stops at CUDA 11"));
+}
+
+TEST_CASE("Pascal and Volta work with CUDA 12, and are told to use it") {
+    for (const int capability : {60, 61, 70}) {
+        CHECK(why_unusable(12, 12, capability).empty());
+        CHECK(why_unusable(12, 13, capability).empty());
+        CHECK_THAT(why_unusable(13, 13, capability), ContainsSubstring("CUDA 12 nvcc"));
+        CHECK_THAT(why_unusable(13, 12, capability), !ContainsSubstring("update it"));
+    }
+    CHECK(why_unusable(13, 13, 75).empty());
+    CHECK_THAT(why_unusable(13, 12, 86), ContainsSubstring("update it"));
+    CHECK_THAT(why_unusable(12, 12, 52), ContainsSubstring("needs compute capability 6.0"));
 }
 
 TEST_CASE("run passes on arguments, input and flags, and keeps stdout for the program") {

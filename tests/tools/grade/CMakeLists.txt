@@ -6,7 +6,7 @@ endif()
 # slurm.sh and every-model.sh are run by hand: see docs/grading.md.
 course_add_test(course-grade-class
     SOURCES classroom.cpp hand_ins_test.cpp resume_test.cpp sandbox_test.cpp
-    LIBRARIES course_test_checkout
+    LIBRARIES course_test_checkout course_grade_common
     DEPENDS course course-grade exercise-roofline
     LABELS course)
 target_include_directories(course-grade-class PRIVATE ../course)

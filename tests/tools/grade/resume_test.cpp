@@ -101,4 +101,17 @@ TEST_CASE("a changed test regrades, and a failure of the machine's is not the st
                ContainsSubstring("1 to grade now") && ContainsSubstring("This needs a compiler"));
 }
 
+TEST_CASE("a pass records what the grading machine could not check") {
+    const Classroom room;
+    room.checkout().add_missing_optional_run("roofline");
+    room.hand_in("ada/roofline.cpp", room.right());
+    const auto has_note = ContainsSubstring("Not checked: races.");
+    CHECK_THAT(room.graded(), has_note);
+    CHECK(room.status("ada") == "passed");
+    CHECK_THAT(room.graded(), has_note);  // From the stored result.
+    for (const char* report : {"feedback/ada.txt", "results/ada.json", "junit.xml"}) {
+        CHECK_THAT(read_file(room.out() / report), has_note);
+    }
+}
+
 }  // namespace course

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "classroom.hpp"
+#include "sandbox/bubblewrap.hpp"
 
 namespace course {
 namespace {
@@ -174,6 +175,17 @@ TEST_CASE("with no sandbox it refuses; told to go without, it keeps its limits")
 
     room.checkout().set("roofline", "/time_limit", "1");
     check_all_fail(room, {looping(room.right()), forking(room.right())}, {"--no-sandbox"});
+}
+
+TEST_CASE("the advice names AppArmor's profile only where AppArmor is the cause") {
+    const Classroom room;
+    const fs::path settings = room.checkout().root();
+    const auto names_profile = ContainsSubstring("bwrap-userns-restrict");
+    CHECK_THAT(grade::sandbox_advice(settings), !names_profile);
+    write_file(settings / "apparmor_restrict_unprivileged_userns", "0\n");
+    CHECK_THAT(grade::sandbox_advice(settings), !names_profile);
+    write_file(settings / "apparmor_restrict_unprivileged_userns", "1\n");
+    CHECK_THAT(grade::sandbox_advice(settings), names_profile);
 }
 
 }  // namespace course

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "grading/source_text.hpp"
+#include "system/source_text.hpp"
 #include "system/text.hpp"
 
 namespace course {

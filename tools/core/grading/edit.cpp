@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "grading/source_text.hpp"
+#include "system/source_text.hpp"
 #include "system/text.hpp"
 
 namespace course {

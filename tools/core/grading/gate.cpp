@@ -155,6 +155,8 @@ private:
         if (overall(verdicts) == Outcome::skipped) {
             report_skip(verdicts);
             fully_graded_ = false;
+        } else if (overall(verdicts) == Outcome::passed && !verdicts.back().unchecked.empty()) {
+            report(Outcome::skipped, single_spaced(verdicts.back().unchecked));
         }
     }
 
@@ -173,8 +175,14 @@ private:
         }
         const Verdict& verdict = verdicts.back();
         const std::string problem = unmet(expectation, verdict);
-        if (!problem.empty() && outcome == Outcome::failed && !fully_graded_) {
+        const bool partly_graded = !fully_graded_ || !verdict.unchecked.empty();
+        if (!problem.empty() && outcome == Outcome::failed && partly_graded) {
             report(Outcome::skipped, "fails, but this machine lacks the check that it expects");
+            return;
+        }
+        // A starter must fail on every machine. Otherwise a student passes by doing nothing.
+        if (outcome == Outcome::passed && partly_graded && answer.author != "starter") {
+            report(Outcome::skipped, "passes, as this machine lacks the check that it expects");
             return;
         }
         report(problem.empty() ? Outcome::passed : Outcome::failed,

@@ -113,11 +113,31 @@ std::optional<Verdict> Grader::build(const Run& run) {
                    "It does not compile:\n\n" + first_lines(build.log, compiler_lines)};
 }
 
+// For an answer that does not compile for this machine's GPU: true if it does for warpsim's.
+bool Grader::needs_newer_gpu(const Run& run) const {
+    if (run.gpu != "NVIDIA" || nvidia_gpu().capability >= Gpu{}.capability) return false;
+    BuildRequest request = request_for(run);
+    request.folder += "-newer";
+    request.architecture = Gpu{}.architecture;
+    return build_program(recipe_, run, request).succeeded;
+}
+
 Verdict Grader::grade(const Run& run, const Launch& launch) {
     if (const std::string reason = obstacle(run); !reason.empty()) {
-        return {Outcome::skipped, device_of(run), "This " + reason};
+        Verdict verdict{Outcome::skipped, device_of(run), "This " + reason};
+        if (!run.optional.empty()) {
+            verdict.unchecked = fmt::format("Not checked: {}.\nThat {}.", run.optional, reason);
+        }
+        return verdict;
     }
-    if (std::optional<Verdict> failure = build(run)) return *failure;
+    if (std::optional<Verdict> failure = build(run)) {
+        if (!needs_newer_gpu(run)) return *failure;
+        const std::string reason = "uses a feature that the " + device_of(run) + " does not have";
+        return {.outcome = Outcome::skipped,
+                .device = device_of(run),
+                .message = "This answer " + reason + '.',
+                .unchecked = "Not checked: the run on the GPU.\nThis answer " + reason + '.'};
+    }
     const Build& build = build_once(run);
     const std::string warnings = first_lines(build.log, compiler_lines);
     if (run.link.empty()) return {Outcome::passed, run.label, warnings};
@@ -180,20 +200,27 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
 
 std::vector<Verdict> Grader::grade(const std::vector<Run>& runs) {
     std::vector<Verdict> verdicts;
-    std::vector<Verdict> absent_gpus;
+    std::vector<Verdict> left_out;
+    std::string unchecked;
     for (const Run& run : runs) {
         const Verdict verdict = grade(run);
         const bool skipped = verdict.outcome == Outcome::skipped;
-        (skipped && run.needs_gpu() ? absent_gpus : verdicts).push_back(verdict);
+        const bool is_extra = run.needs_gpu() || !verdict.unchecked.empty();
+        (skipped && is_extra ? left_out : verdicts).push_back(verdict);
+        unchecked = trim(unchecked + '\n' + verdict.unchecked);
         if (!skipped && verdict.outcome != Outcome::passed) break;
     }
-    if (!verdicts.empty()) return verdicts;
+    if (!verdicts.empty()) {
+        verdicts.back().unchecked = unchecked;
+        return verdicts;
+    }
     // An answer that this machine cannot run may still be one that it can compile.
     for (const Run& run : runs) {
         if (!run.missing.empty()) continue;
-        if (std::optional<Verdict> failure = build(run)) return {*failure};
+        const std::optional<Verdict> failure = build(run);
+        if (failure && !needs_newer_gpu(run)) return {*failure};
     }
-    return absent_gpus;
+    return left_out;
 }
 
 Outcome check_student(const Recipe& recipe, const std::string& device) {

@@ -49,11 +49,13 @@ public:
 
     Verdict grade(const Run& run, const Launch& launch = {});
 
-    // Stops at the first failure. A GPU is a bonus where other runs exist: having none is no skip.
+    // Stops at the first failure. Where other runs exist, the lack of a GPU or of an optional run
+    // is no skip. The last verdict then says what was not checked.
     std::vector<Verdict> grade(const std::vector<Run>& runs);
 
 private:
     [[nodiscard]] BuildRequest request_for(const Run& run) const;
+    [[nodiscard]] bool needs_newer_gpu(const Run& run) const;
     const Build& build_once(const Run& run);
 
     Recipe recipe_;

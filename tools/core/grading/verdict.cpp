@@ -40,6 +40,7 @@ std::string describe(const Verdict& verdict, const std::string& subject) {
         if (!verdict.page.empty()) body += "\nThe run, drawn: " + verdict.page.string();
         body += "\nFor the same inputs again, set COURSE_SEED=" + verdict.seed;
     }
+    if (verdict.outcome == Outcome::passed) body = trim(body + "\n\n" + verdict.unchecked);
     if (!body.empty()) text += '\n' + indent(body, "    ") + '\n';
     return shorten_paths(text);
 }

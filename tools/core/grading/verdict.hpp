@@ -24,6 +24,7 @@ struct Verdict {
     std::string seed;     // Empty if no test ran.
     fs::path page;        // warpsim's picture of a failure, if there is one.
     std::optional<double> milliseconds;
+    std::string unchecked;  // Names the checks that this machine could not make, and why.
 };
 
 // The first failure; else a skip, if there is one; else a pass.

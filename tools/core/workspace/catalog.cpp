@@ -37,6 +37,7 @@ void read(const json& entry, Run& run) {
     run.name = entry.at("name");
     run.label = entry.at("label");
     run.gpu = entry.at("gpu");
+    run.optional = entry.value("optional", "");
     run.environment = words(entry, "environment");
     run.launcher = words(entry, "launcher");
     run.run_inputs = words(entry, "run_inputs");

@@ -41,6 +41,8 @@ struct Run : Toolchain {
     std::string name;
     std::string label;  // The device, as the student reads it.
     std::string gpu;    // "NVIDIA", "ANY", or empty if it needs none.
+    // What only this run checks, if an answer can pass on a machine that lacks it. Else empty.
+    std::string optional;
     Arguments environment;
     Arguments launcher;
     Arguments run_inputs;

@@ -132,7 +132,8 @@ Recipe Workspace::prepare(const Recipe& exercise) {
     // The student may have installed the missing piece by hand since CMake last looked.
     const bool incomplete =
         std::any_of(exercise.runs.begin(), exercise.runs.end(), [&](const Run& run) {
-            return !run.missing.empty() && (!run.needs_gpu() || exercise.runs.size() == 1);
+            return !run.missing.empty() && run.optional.empty() &&
+                   (!run.needs_gpu() || exercise.runs.size() == 1);
         });
     if (install(exercise.group) || incomplete) look_again();
     build({"exercise-" + name});

@@ -8,7 +8,7 @@ def test($number):
         {score: 0, max_score: 0, output: "Not graded here, and worth no points: it \(.obstacle)."}
       elif $mark.status == "passed" then
         {score: .points, max_score: .points, status: "passed",
-         output: "Passed on \($mark.device).\n\($mark.message)"}
+         output: "Passed on \($mark.device).\n\($mark.message)\($mark.unchecked // "" | if . == "" then . else "\n" + . end)"}
       else
         {score: 0, max_score: .points, status: "failed",
          output: (if $mark then "\($mark.status): \($mark.message)" else $unmarked end)}

@@ -82,7 +82,8 @@ std::string junit_suite(const Student& student) {
                                  xml(trim(result.message + '\n' + result.trouble)));
         }
         if (!mark.seed.empty()) {
-            cases += fmt::format("      <system-out>COURSE_SEED={}</system-out>\n", mark.seed);
+            cases += fmt::format("      <system-out>COURSE_SEED={}</system-out>\n",
+                                 xml(trim(mark.seed + '\n' + result.unchecked)));
         }
         cases += "    </testcase>\n";
     }
@@ -120,6 +121,7 @@ std::string feedback(const Student& student) {
                 fmt::format("  your {}, on {}\n", fmt::join(mark.files, " and "), result.device);
         }
         if (!result.message.empty()) text += '\n' + indent(result.message, "    ");
+        if (!result.unchecked.empty()) text += '\n' + indent(result.unchecked, "  ");
         text += '\n';
     }
     return text + absent;
@@ -163,11 +165,13 @@ void write_reports(const std::vector<Student>& students, const fs::path& out) {
 
 std::string summary(const std::vector<Student>& students) {
     std::map<Status, int> counts;
-    std::map<std::string, std::vector<std::string>> concerns;  // Whom each one touches.
+    std::map<std::string, std::vector<std::string>> concerns;     // Whom each one touches.
+    std::map<std::string, std::set<std::string>> partly_checked;  // The exercises, by the note.
     for (const Student& student : students) {
         for (const Mark& mark : student.marks) {
             const Result& result = mark.result;
             ++counts[result.status];
+            if (!result.unchecked.empty()) partly_checked[result.unchecked].insert(mark.exercise);
             if (result.status != Status::ambiguous && result.status != Status::could_not_run)
                 continue;
             std::vector<std::string>& names = concerns[fmt::format(
@@ -185,6 +189,10 @@ std::string summary(const std::vector<Student>& students) {
         text += fmt::format("{}{}\n{}", fmt::join(names, ", "),
                             others > 0 ? fmt::format(" and {} more", others) : "",
                             indent(concern, "    "));
+    }
+    for (const auto& [note, exercises] : partly_checked) {
+        text +=
+            fmt::format("The passes of {}\n{}", fmt::join(exercises, ", "), indent(note, "    "));
     }
     std::vector<std::string> parts;
     parts.reserve(counts.size());

@@ -62,6 +62,19 @@ Arguments bubblewrap(const Arguments& mounts, bool with_gpu) {
     return command;
 }
 
+std::string sandbox_advice(const fs::path& kernel_settings) {
+    const fs::path restriction = kernel_settings / "apparmor_restrict_unprivileged_userns";
+    if (!fs::exists(restriction) || trim(read_file(restriction)) != "1") {
+        return "It needs bubblewrap (tools/setup/install sandbox) and user namespaces: see "
+               "docs/grading.md.";
+    }
+    return "On this system, AppArmor lets a program use user namespaces only if it has a profile.\n"
+           "These commands install AppArmor's own profile for bubblewrap:\n"
+           "    sudo apt-get install apparmor-profiles bubblewrap\n"
+           "    sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/\n"
+           "    sudo apparmor_parser --replace /etc/apparmor.d/bwrap-userns-restrict";
+}
+
 std::string why_no_sandbox() {
     Arguments mounts;
     for (const fs::path& path : system_paths()) {

@@ -20,4 +20,7 @@ Arguments bubblewrap(const Arguments& mounts, bool with_gpu);
 // Why this machine cannot make a sandbox. Empty if it can.
 std::string why_no_sandbox();
 
+// What to do about that, given the kernel's settings.
+std::string sandbox_advice(const fs::path& kernel_settings = "/proc/sys/kernel");
+
 }  // namespace course::grade

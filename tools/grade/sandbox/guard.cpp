@@ -142,6 +142,7 @@ Result grade_guarded(const Plan& plan, const fs::path& answer) {
     Grader grader(recipe, {.folder = answer, .supervisor = &guard});
     Result result{.message = "This exercise runs only on a GPU, and was graded without one."};
     bool skipped = false;
+    std::string unchecked;
     for (const Run& run : runs_for(recipe, plan.device)) {
         const Verdict verdict = grader.grade(run);
         const std::string message =
@@ -150,12 +151,18 @@ Result grade_guarded(const Plan& plan, const fs::path& answer) {
         if (verdict.outcome == Outcome::failed || verdict.outcome == Outcome::not_compiled) {
             return {Status::failed, message, device, verdict.outcome == Outcome::failed};
         }
+        if (!verdict.unchecked.empty()) {
+            unchecked = trim(unchecked + '\n' + verdict.unchecked);
+            if (result.status != Status::passed && !skipped) result.message = message;
+            continue;
+        }
         if (skipped) continue;  // A later run may still show that the answer is wrong.
         skipped = verdict.outcome == Outcome::skipped;
         const std::string devices = result.device.empty() ? device : result.device + "; " + device;
         result = skipped ? Result{Status::could_not_run, message, device}
                          : Result{Status::passed, message, devices, true};
     }
+    if (result.status == Status::passed) result.unchecked = unchecked;
     return result;
 }
 

@@ -12,7 +12,7 @@ if(NOT COURSE_OPENCL_INCLUDE_DIR OR NOT COURSE_OPENCL_LIBRARY)
         "needs ocl-icd-opencl-dev and opencl-clhpp-headers: run tools/setup/install opencl")
 endif()
 if(NOT COURSE_OCLGRIND)
-    set(no_oclgrind "needs oclgrind to check races, bounds and bytes: run tools/setup/install opencl")
+    set(no_oclgrind "needs Oclgrind (tools/setup/install opencl gets it, if your system has it)")
 endif()
 
 set(COURSE_OPENCL_DEFINITIONS CL_TARGET_OPENCL_VERSION=120
@@ -43,6 +43,7 @@ add_model(opencl EXTENSIONS .cpp .cl TEMPLATES opencl
 add_model_run(opencl oclgrind
     LABEL "Oclgrind (a simulated OpenCL device)"
     MISSING "${no_oclgrind}"
+    OPTIONAL "race conditions, out-of-bounds accesses, uninitialized values and operation counts"
     COMPILE ${compile}
     WARNINGS gcc
     DEPENDS course_opencl_pch

@@ -3,6 +3,7 @@
 #include <iterator>
 
 #include "course/opencl.hpp"
+#include "system/source_text.hpp"
 #include "tracer.hpp"
 
 namespace course::opencl {
@@ -64,6 +65,10 @@ const Source& load_source(const std::string& path) {
     // Some drivers put text of their own in front, and then a byte order mark is an error.
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     return current_source() = {path.substr(path.find_last_of('/') + 1), text};
+}
+
+bool declares_local_memory(const Source& source) {
+    return has_word(source.text, "__local") || has_word(source.text, "local");
 }
 
 cl::Program build(const std::string& path) {

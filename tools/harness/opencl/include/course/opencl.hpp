@@ -58,6 +58,9 @@ struct Trace {
 // Reads a kernel file. From then on, build logs and faults are shown against that file.
 const Source& load_source(const std::string& path);
 
+// Judged from the text, because some drivers, such as PoCL 6, report no kernel's local memory.
+bool declares_local_memory(const Source& source);
+
 // Loads and builds a kernel file, or fails with the compiler's log.
 cl::Program build(const std::string& path);
 

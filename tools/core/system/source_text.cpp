@@ -1,4 +1,4 @@
-#include "grading/source_text.hpp"
+#include "system/source_text.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -51,6 +51,18 @@ BareCode bare_code(std::string_view source) {
         }
     }
     return code;
+}
+
+bool has_word(std::string_view source, std::string_view word) {
+    const auto is_in_name = [&](std::size_t at) {
+        return at < source.size() &&
+               (source[at] == '_' || std::isalnum(static_cast<unsigned char>(source[at])) != 0);
+    };
+    const std::vector<std::size_t> offsets = bare_code(source).offsets;
+    return std::any_of(offsets.begin(), offsets.end(), [&](std::size_t at) {
+        return source.substr(at).starts_with(word) && (at == 0 || !is_in_name(at - 1)) &&
+               !is_in_name(at + word.size());
+    });
 }
 
 std::size_t line_at(std::string_view source, std::size_t offset) {

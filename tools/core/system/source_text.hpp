@@ -15,6 +15,9 @@ struct BareCode {
 
 BareCode bare_code(std::string_view source);
 
+// Whether `word` is a whole keyword or name in the source, outside its comments.
+bool has_word(std::string_view source, std::string_view word);
+
 // The number, from 1, of the line that holds `offset`.
 std::size_t line_at(std::string_view source, std::size_t offset);
 
