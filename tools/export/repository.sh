@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154  # `program` comes from the sourcing script
-# What `export` and `init` share. Everything is made in a scratch folder and delivered when whole.
+# What `export`, `init` and `update` share. Everything is made in a scratch folder and delivered when whole.
 
 export_tools=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
 root=${export_tools%/tools/export}
@@ -23,13 +23,18 @@ stage_edition() {
             "  ${traces//$'\n'/$'\n'  }" >&2
 }
 
-# commit_all FOLDER MESSAGE: a new history, which the user's hooks and templates have no part in.
-commit_all() {
+# own_git FOLDER ARGUMENT...: git without the user's hooks, and with a name if the user has set none.
+own_git() {
     local git=(git -C "$1" -c core.hooksPath=/dev/null -c core.autocrlf=false -c gc.auto=0)
-    "${git[@]}" init --quiet --template= --initial-branch=main || return
     "${git[@]}" var GIT_COMMITTER_IDENT >/dev/null 2>&1 ||
         git+=(-c user.name='Thinking in Warps' -c user.email=course@example.invalid)
-    "${git[@]}" add --all --force && "${git[@]}" commit --quiet --no-gpg-sign --message "$2"
+    "${git[@]}" "${@:2}"
+}
+
+# commit_all FOLDER MESSAGE: starts a new history.
+commit_all() {
+    own_git "$1" init --quiet --template= --initial-branch=main &&
+        own_git "$1" add --all --force && own_git "$1" commit --quiet --no-gpg-sign --message "$2"
 }
 
 # write_repository FOLDER MESSAGE
