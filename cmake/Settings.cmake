@@ -37,8 +37,16 @@ set(COURSE_NVCC_WERROR "")
 if(COURSE_WERROR)
     list(APPEND COURSE_WARNINGS -Werror)
     set(COURSE_NVCC_WERROR --Werror=all-warnings)
+    target_compile_options(course_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${COURSE_WARNINGS}>")
+else()
+    # A student waits for the tools and tests to compile. CI has checked their warnings and their
+    # format strings, so this build does not. Answers get their warnings in any case.
+    target_compile_options(course_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-w>)
+    target_compile_definitions(course_warnings INTERFACE FMT_CONSTEVAL=)
+    # g++ then collects garbage less often, and uses up to 750 MB of memory.
+    target_compile_options(course_warnings INTERFACE
+                           $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=600000>)
 endif()
-target_compile_options(course_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${COURSE_WARNINGS}>")
 
 set(COURSE_SANITIZER_FLAGS "")
 if(COURSE_SANITIZE)

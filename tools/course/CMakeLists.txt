@@ -7,10 +7,23 @@ target_link_libraries(course-runner PRIVATE course::core course::warnings)
 add_executable(course
     background_check.cpp check.cpp doctor.cpp editor.cpp list.cpp main.cpp new.cpp notes.cpp
     picker.cpp progress.cpp route.cpp run.cpp saves.cpp study.cpp terminal.cpp verify.cpp watch.cpp)
-# Two units, which compile side by side: CLI11's, and the rest.
+# Most of the compile time goes on the templates of the libraries. So this program compiles the
+# sources of tools/core in one unit with its own, and each template is instantiated once.
+foreach(library course_system course_core)
+    get_target_property(sources ${library} SOURCES)
+    list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/tools/core/")
+    target_sources(course PRIVATE ${sources})
+    target_compile_definitions(course PRIVATE $<TARGET_PROPERTY:${library},COMPILE_DEFINITIONS>)
+endforeach()
 course_unity_build(course)
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(course PRIVATE
-    course::core CLI11::CLI11 nlohmann_json::nlohmann_json course::warnings)
+    CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS} course::warnings)
 target_compile_definitions(course PRIVATE COURSE_VERSION="${PROJECT_VERSION}")
-target_include_directories(course PRIVATE ../warpsim/include)
+target_include_directories(course PRIVATE ../core ../warpsim/include)
+
+# What a first check needs. ./course builds it in one go, so that no processor core is idle.
+add_custom_target(course-first-check)
+add_dependencies(course-first-check course course_support)
+if(TARGET course_cuda_sim)
+    add_dependencies(course-first-check course_cuda_sim warpsim)
+endif()
