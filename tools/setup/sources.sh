@@ -37,7 +37,7 @@ apt_offers() {
 apt_install() {
     local name offered=()
     for name in "$@"; do
-        if apt_offers "$name"; then offered+=("$name"); else echo "apt-get has no package $name."; fi
+        if apt_offers "$name"; then offered+=("$name"); else echo "apt-get cannot find $name."; fi
     done
     ((${#offered[@]} > 0)) || return 0
     run_as_root apt-get "${apt_options[@]}" install --yes --no-install-recommends --no-remove \
