@@ -8,8 +8,11 @@
 namespace course {
 namespace {
 
+// The answers' results. Their names are random, so they may sort before or after "control".
 std::vector<fs::path> stored_results(const Classroom& room) {
-    return list_folder(list_folder(room.out() / ".grade/results").at(0));
+    std::vector<fs::path> results = list_folder(list_folder(room.out() / ".grade/results").at(0));
+    std::erase_if(results, [](const fs::path& path) { return path.stem() == "control"; });
+    return results;
 }
 
 std::string seed_shown(const Classroom& room, const std::string& student) {
