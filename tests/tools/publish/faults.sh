@@ -58,6 +58,12 @@ by \speedup{a}{Size=1}{slow}{fast} or \share{a}{Size=1}{slow}{fast}.\end{frame}\
 shows 'Zoë \input{x}' 'R&D, 100% #1_a' 'int kept_line;' '// Why.' 'g({});' \
     'is 1,234,567 in 4.00 by 4.0 or 25.' || status=1
 if pdftotext "$copy/good.pdf" - | grep -E 'other|after'; then status=1; fi
+
+# This file changes in every pass, as the font cache does while another job is running.
+install -D /dev/null "$copy/work/busy-cache/fonts.luc"
+typeset_case busy-cache '\documentclass{article}\begin{document}\section{x}\label{x}\ref{x}\directlua{
+io.open("fonts.luc"):close() local file = io.open("fonts.luc", "a") file:write("x") file:close()
+}\end{document}' || { cat -- "$copy/busy-cache.log" && status=1; }
 ((status != 0)) || echo "Every fault stopped its build, and the good deck is right."
 bats --tap --print-output-on-failure "$root/tests/tools/publish/typeset.bats" || status=1
 exit $status
