@@ -5,7 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 
 from IPython import get_ipython
@@ -57,7 +57,7 @@ class Notebook:
         if target.exists():
             if target.read_bytes() == file.read_bytes():
                 return
-            time = datetime.now(timezone.utc).strftime("%Y-%m-%d-%H%M%S-%f")
+            time = datetime.now(UTC).strftime("%Y-%m-%d-%H%M%S-%f")
             copy(target, self.saved / "earlier" / file.parent.name / f"{time}-{file.name}")
         copy(file, target)
 

@@ -6,7 +6,8 @@
 print_programs() {
     local name path seen=$'\n'
     for name in "$@"; do
-        path=$(type -P -- "$name") && [[ -x $path && $seen != *$'\n'"$path"$'\n'* ]] || continue
+        path=$(type -P -- "$name") || continue
+        [[ -x $path && $seen != *$'\n'"$path"$'\n'* ]] || continue
         seen+=$path$'\n'
         echo "$path"
     done
