@@ -46,6 +46,10 @@ else()
     # g++ then collects garbage less often, and uses up to 750 MB of memory.
     target_compile_options(course_warnings INTERFACE
                            $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=600000>)
+    # Unoptimised code then has no function for each std::move and std::forward.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+        target_compile_options(course_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffold-simple-inlines>)
+    endif()
 endif()
 
 set(COURSE_SANITIZER_FLAGS "")

@@ -21,7 +21,5 @@ add_library(course::support ALIAS course_support)
 target_link_libraries(course_support PUBLIC course::catch Catch2::Catch2WithMain
                       PRIVATE course::warnings)
 target_precompile_headers(course_support REUSE_FROM course_pch)
-set_source_files_properties(src/reporter.cpp PROPERTIES
-                            SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 course_unity_build(course_support)
 target_link_options(course_support INTERFACE -Wl,--undefined=course_reporter_is_linked)

@@ -61,13 +61,16 @@ function(warpsim_add_part name optimisation)
     target_sources(warpsim PRIVATE $<TARGET_OBJECTS:warpsim_${name}>)
 endfunction()
 
-set(fast -O2 -ftree-vectorize $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-warpsim_add_part(isa "${fast}" core/isa)
-warpsim_add_part(executor "${fast}" core/exec core/memory core/observers)
+set(fast -O2 -ftree-vectorize)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # The passes that are turned off take 15% of the compile time, and do not make warpsim faster.
+    list(APPEND fast -fvect-cost-model=dynamic -fno-code-hoisting -fno-expensive-optimizations
+         -fno-gcse -fno-ipa-icf -fno-schedule-insns2 -fno-thread-jumps)
+endif()
+warpsim_add_part(executor "${fast}" core/isa core/exec core/memory core/observers)
 warpsim_add_part(loader -O1 core/base core/ptx core/program core/simulator)
-warpsim_add_part(report -O0 core/report)
-set_target_properties(warpsim_internals PROPERTIES CORE_PARTS
-    "warpsim_isa;warpsim_executor;warpsim_loader;warpsim_report")
+warpsim_add_part(report -Og core/report)
+set_target_properties(warpsim_internals PROPERTIES CORE_PARTS "warpsim_executor;warpsim_loader;warpsim_report")
 warpsim_add_part(cudart -Og cudart/runtime cudart/api)
 target_include_directories(warpsim_cudart PRIVATE src/cudart)
 target_link_libraries(warpsim_cudart PRIVATE warpsim_debug_info)

@@ -1,6 +1,5 @@
 // The Catch2 reporter that students read: the first failure in plain words, and nothing else.
 // It also records the events by which the runner knows that the test ran to its end.
-#define CATCH_CONFIG_EXTERNAL_INTERFACES
 #include "course/catch.hpp"
 
 #if COURSE_CATCH_VERSION == 3

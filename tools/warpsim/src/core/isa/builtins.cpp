@@ -156,7 +156,7 @@ void leave_heap_to_optimised_build(const Step& step) {
     if (step.grid->module.is_debug_build()) throw Stop{};
 }
 
-void allocate(Step& step) {
+void device_malloc(Step& step) {
     leave_heap_to_optimised_build(step);
     for (const unsigned lane : each_lane(step.lanes)) {
         const Call call(step, lane);
@@ -166,7 +166,7 @@ void allocate(Step& step) {
     }
 }
 
-void release(Step& step) {
+void device_free(Step& step) {
     leave_heap_to_optimised_build(step);
     for (const unsigned lane : each_lane(step.lanes)) {
         const u64 pointer = Call(step, lane).argument(0);
@@ -187,8 +187,8 @@ void release(Step& step) {
 Handler builtin_function(std::string_view name) {
     if (name == "vprintf") return print;
     if (name == "__assertfail") return fail_assertion;
-    if (name == "malloc") return allocate;
-    return name == "free" ? release : nullptr;
+    if (name == "malloc") return device_malloc;
+    return name == "free" ? device_free : nullptr;
 }
 
 }  // namespace warpsim

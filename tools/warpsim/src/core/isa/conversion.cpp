@@ -62,7 +62,7 @@ void decode_between_integers(Decoder& d) {
 }
 
 // Not NaN, and within the range of the integer, so that the cast is defined.
-s32 saturated(float value) {
+s32 saturate_to_s32(float value) {
     return static_cast<s32>(std::isnan(value) ? 0.0
                                               : std::clamp<double>(value, -0x1p31, 0x1p31 - 1));
 }
@@ -71,9 +71,9 @@ s32 saturated(float value) {
 void speed_up_to_integer(Decoder& d) {
     if (d.op.type != Type::int32 || d.op.source_type != Type::f32) return;
     if (d.op.rounding == Rounding::zero)
-        vectorise<s32, float>(d, [](float value) { return saturated(value); });
+        vectorise<s32, float>(d, [](float value) { return saturate_to_s32(value); });
     if (d.op.rounding == Rounding::nearest)
-        vectorise<s32, float>(d, [](float value) { return saturated(std::rint(value)); });
+        vectorise<s32, float>(d, [](float value) { return saturate_to_s32(std::rint(value)); });
 }
 
 void speed_up_common(Decoder& d) {
