@@ -39,7 +39,8 @@ apt_install() {
     for name in "$@"; do
         if apt_offers "$name"; then offered+=("$name"); else echo "apt-get cannot find $name."; fi
     done
-    ((${#offered[@]} > 0)) || return 0
+    # Every distribution has `hello`. If apt-get cannot find that either, it has no package lists.
+    ((${#offered[@]} > 0)) || { apt_offers hello; return; }
     run_as_root apt-get "${apt_options[@]}" install --yes --no-install-recommends --no-remove \
         "${offered[@]}"
 }

@@ -95,3 +95,16 @@ END
     run -0 install opencl
     [[ -z $output ]]
 }
+
+@test "a package that could not be fetched is offered again within a day" {
+    list opencl <<<"file:$SANDBOX/installed/opencl-pkg  apt-opencl-pkg  -  Races are not checked."
+    MOCK_NOT_OFFERED='apt-opencl-pkg hello' run -0 install opencl
+    touch -d '2 hours ago' "$checkout/.toolchains/opencl.put-off"
+    touch fail-apt-get
+    run -0 install opencl
+    [[ $output == *'Installing opencl failed'* ]]
+    touch -d '2 hours ago' "$checkout/.toolchains/opencl.put-off"
+    rm fail-apt-get
+    run -0 install opencl
+    [[ -e installed/opencl-pkg ]]
+}
