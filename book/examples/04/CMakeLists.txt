@@ -3,7 +3,7 @@ foreach(file IN ITEMS loops.cpp data.cpp mistakes.cpp)
     add_example(${file} MISSING "${COURSE_DIRECTIVES_MISSING}"
         OPTIONS -fopenmp -fopenacc ${COURSE_OBSERVED_FLAGS}
         LIBRARIES offload::device gomp
-        ENVIRONMENT OMP_TARGET_OFFLOAD=default OMP_DEFAULT_DEVICE=0 ACC_DEVICE_NUM=0)
+        ENVIRONMENT ${COURSE_OBSERVED_ENVIRONMENT})
     cmake_path(GET file STEM name)
     if(TARGET example-04-${name})
         # The grading device stands in for ThreadSanitizer's library, which must not be linked.

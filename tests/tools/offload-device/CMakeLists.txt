@@ -11,3 +11,4 @@ target_link_libraries(offload_test_programs PRIVATE course::warnings)
 
 course_add_test(offload-device SOURCES openacc_test.cpp openmp_test.cpp
                 LIBRARIES offload_test_programs offload::device gomp)
+set_tests_properties(offload-device PROPERTIES ENVIRONMENT "${COURSE_OBSERVED_ENVIRONMENT}")

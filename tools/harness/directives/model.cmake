@@ -19,6 +19,27 @@ endif()
 set(COURSE_OBSERVED_FLAGS -O1 -fno-move-loop-stores -g -foffload=disable -fsanitize=thread
     --param=tsan-instrument-func-entry-exit=0)
 
+# A libgomp can load a device only if its GCC was configured for offloading, and conda-forge's was
+# not. The system's libgomp then takes its place, if that one can and is from GCC 12 or later.
+set(COURSE_OBSERVED_ENVIRONMENT OMP_TARGET_OFFLOAD=default OMP_DEFAULT_DEVICE=0 ACC_DEVICE_NUM=0)
+block(PROPAGATE COURSE_OBSERVED_ENVIRONMENT)
+    execute_process(COMMAND "${COURSE_DIRECTIVES_CXX}" -print-file-name=libgomp.so
+                    OUTPUT_VARIABLE own OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    foreach(library IN ITEMS "${own}" /usr/lib64/libgomp.so.1
+                             /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu/libgomp.so.1)
+        set(names "")
+        if(EXISTS "${library}")
+            file(STRINGS "${library}" names REGEX "^(GOMP_OFFLOAD_version|GOMP_teams4)$")
+        endif()
+        if(GOMP_OFFLOAD_version IN_LIST names AND GOMP_teams4 IN_LIST names)
+            if(NOT library STREQUAL own)
+                list(APPEND COURSE_OBSERVED_ENVIRONMENT "LD_PRELOAD=${library}")
+            endif()
+            break()
+        endif()
+    endforeach()
+endblock()
+
 # The driver compiles sm_53 code for any later GPU. The assembler would check it with whichever
 # ptxas is on the PATH, and a new one no longer knows sm_53.
 # A loop with two reductions needs libatomic.
@@ -47,7 +68,7 @@ function(course_add_directive_model model flag)
         OUTPUTS answer.oaccloops
         WARNINGS gcc
         LIBRARIES course::directives_sim
-        ENVIRONMENT OMP_TARGET_OFFLOAD=default OMP_DEFAULT_DEVICE=0 ACC_DEVICE_NUM=0)
+        ENVIRONMENT ${COURSE_OBSERVED_ENVIRONMENT})
     add_model_run(${model} gpu
         LABEL "the GPU"
         GPU NVIDIA

@@ -37,8 +37,8 @@ bool goals_apply() {
         skip(
             "the results are right on the host, but this compiler's libgomp does not load the "
             "grading device. Left unchecked: whether the loops run on a device and in parallel, "
-            "data clauses, bytes copied, races and waits. Install Debian's or Ubuntu's g++, "
-            "version 12 to 14, to have them graded");
+            "data clauses, bytes copied, races and waits. To have them graded, install your "
+            "system's libgomp, version 12 or later, or use a container: see docs/directives.md");
     }
     return true;
 }
