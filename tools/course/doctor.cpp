@@ -94,7 +94,7 @@ void print_devices(const Catalog& catalog) {
                             : catalog.cuda_missing);
     const Gpu& gpu = nvidia_gpu();
     if (gpu.missing.empty()) {
-        print_row("NVIDIA GPU", true, fmt::format("{} ({})", gpu.name, gpu.architecture));
+        print_row("NVIDIA GPU", true, fmt::format("{} ({})", gpu.name, gpu.architecture()));
     } else if (gpu.unusable.empty()) {
         print_row("NVIDIA GPU", false, "none found, so CUDA runs on warpsim");
     } else {

@@ -76,6 +76,16 @@ TEST_CASE("a driver that is too old is named, and is no obstacle to a pass on wa
                    ContainsSubstring("stops at CUDA 11"));
 }
 
+TEST_CASE("an answer that needs a newer GPU passes on warpsim, and the verdict says so") {
+    const Checkout checkout({"vector-add"});
+    checkout.solve("vector-add", "if (i < n) ", "if (i < __reduce_max_sync(__activemask(), n)) ");
+    const Exit exit = checkout.course({"check", "vector-add"}, {old_driver, "MOCK_TURING=1"});
+    CHECK(exit.status == 0);
+    CHECK_THAT(exit.output, ContainsSubstring("PASS  vector-add: your vector-add.cu, on warpsim") &&
+                                ContainsSubstring("Not checked: the run on the GPU") &&
+                                ContainsSubstring("an old GPU does not have"));
+}
+
 TEST_CASE("Pascal and Volta work with CUDA 12, and are told to use it") {
     for (const int capability : {60, 61, 70}) {
         CHECK(why_unusable(12, 12, capability).empty());

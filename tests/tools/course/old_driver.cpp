@@ -1,5 +1,13 @@
-// Stands in for libcuda.so.1: a driver with a GPU, but for CUDA 11.8.
+// Stands in for libcuda.so.1: a driver with a GPU, but for CUDA 11.8. If MOCK_TURING is set,
+// the driver is for CUDA 13, and the GPU has compute capability 7.5.
 #include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+bool is_turing() { return std::getenv("MOCK_TURING") != nullptr; }
+
+}  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): the driver's names
 extern "C" {
@@ -11,7 +19,7 @@ int cuDeviceGet(int* device, int ordinal) {
 }
 
 int cuDriverGetVersion(int* version) {
-    *version = 11080;
+    *version = is_turing() ? 13000 : 11080;
     return 0;
 }
 
@@ -20,8 +28,10 @@ int cuDeviceGetName(char* name, int length, int /*device*/) {
     return 0;
 }
 
-int cuDeviceGetAttribute(int* value, int /*attribute*/, int /*device*/) {
-    *value = 8;
+int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
+    constexpr int major_version = 75;
+    const int capability = is_turing() ? 75 : 86;
+    *value = attribute == major_version ? capability / 10 : capability % 10;
     return 0;
 }
 }

@@ -229,7 +229,7 @@ Arguments expand(Arguments arguments, const BuildRequest& request) {
             return word.find("{arch}") != std::string::npos;
         })) {
         fill_in(arguments, "{arch}",
-                request.architecture.empty() ? nvidia_gpu().architecture : request.architecture);
+                request.architecture.empty() ? nvidia_gpu().architecture() : request.architecture);
     }
     fill_in(arguments, "{program}", request.folder / request.program);
     fill_in(arguments, "{scratch}", request.folder);

@@ -83,7 +83,7 @@ Grader::Grader(Recipe recipe, Answer answer)
 BuildRequest Grader::request_for(const Run& run) const {
     BuildRequest request{.folder = scratch_.path() / run.name,
                          .author = answer_.author,
-                         .architecture = run.needs_gpu() ? "" : Gpu{}.architecture,
+                         .architecture = run.needs_gpu() ? "" : Gpu{}.architecture(),
                          .relocatable = answer_.relocatable,
                          .supervisor = answer_.supervisor};
     for (const std::string& file : recipe_.files) request.sources.push_back(answer_.folder / file);
@@ -118,7 +118,7 @@ bool Grader::needs_newer_gpu(const Run& run) const {
     if (run.gpu != "NVIDIA" || nvidia_gpu().capability >= Gpu{}.capability) return false;
     BuildRequest request = request_for(run);
     request.folder += "-newer";
-    request.architecture = Gpu{}.architecture;
+    request.architecture = Gpu{}.architecture();
     return build_program(recipe_, run, request).succeeded;
 }
 

@@ -47,9 +47,7 @@ Gpu probe() {
         !reason.empty()) {
         return {.missing = std::move(reason), .unusable = name.data()};
     }
-    return {.name = name.data(),
-            .architecture = fmt::format("sm_{}", capability),
-            .capability = capability};
+    return {.name = name.data(), .capability = capability};
 }
 
 }  // namespace

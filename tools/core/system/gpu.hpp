@@ -8,9 +8,10 @@ namespace course {
 struct Gpu {
     std::string missing;  // Why there is none to use. Empty if there is one.
     std::string name;
-    std::string architecture = "sm_80";  // With no GPU, code is still compiled, for this one.
-    int capability = 80;                 // The number in `architecture`.
+    int capability = 80;   // With no GPU, code is still compiled, for compute capability 8.0.
     std::string unusable;  // The name of a GPU that is there, but too old or with too old a driver.
+
+    [[nodiscard]] std::string architecture() const { return "sm_" + std::to_string(capability); }
 };
 
 // Why a toolkit and a driver of these major CUDA versions cannot use a GPU. Empty if they can.

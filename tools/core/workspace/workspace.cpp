@@ -129,7 +129,7 @@ bool Workspace::install(const std::string& group) const {
 
 Recipe Workspace::prepare(const Recipe& exercise) {
     const std::string name = exercise.name;
-    // The student may have installed the missing piece by hand since CMake last looked.
+    // The student may have installed the missing piece by hand while `watch` was running.
     const bool incomplete =
         std::any_of(exercise.runs.begin(), exercise.runs.end(), [&](const Run& run) {
             return !run.missing.empty() && run.optional.empty() &&
