@@ -93,6 +93,17 @@ shows() { [[ $(pdftotext "build/slides/$1.pdf" -) == *"$2"* ]]; }
     shows 01-one package
 }
 
+@test "an edit that keeps the size and the date is typeset" {
+    deck 01-one before
+    touch -d '1 hour ago' slides/01-one.tex
+    cp -p slides/01-one.tex ../old.tex
+    slides
+    deck 01-one edited
+    touch -r ../old.tex slides/01-one.tex
+    slides
+    shows 01-one edited
+}
+
 @test "a fault in the log fails every time" {
     deck 01-one '\hbox to 1cm{far too wide for it}'
     for _ in 1 2; do
