@@ -14,7 +14,7 @@ endmacro()
 macro(course_parse_run model run)
     get_property(recorded GLOBAL PROPERTY COURSE_RUN_${model}_${run})
     cmake_parse_arguments(run "COMPILE_ONLY" "LABEL;GPU;MISSING;OPTIONAL;WARNINGS"
-                          "COMPILE;LINK;LIBRARIES;ENVIRONMENT;LAUNCHER;DEPENDS;INPUTS;OUTPUTS"
+                          "COMPILE;LINK;LIBRARIES;ENVIRONMENT;LAUNCHER;DEPENDS;INPUTS;RUN_INPUTS;OUTPUTS"
                           ${recorded})
 endmacro()
 

@@ -43,3 +43,10 @@ function(course_add_missing_program name reason)
     add_custom_target(${name} COMMAND "${CMAKE_COMMAND}" -E echo "${reason}"
                       COMMAND "${CMAKE_COMMAND}" -E false VERBATIM)
 endfunction()
+
+# Runs hidden cases of the Catch2 program `program` as a test of their own, which can be a skip.
+function(course_add_hidden_test name program)
+    add_test(NAME ${name} COMMAND ${program} ${ARGN})
+    set_tests_properties(${name} PROPERTIES
+                         SKIP_RETURN_CODE ${COURSE_SKIP_STATUS} TIMEOUT 1800 LABELS course)
+endfunction()

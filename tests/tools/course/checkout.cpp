@@ -1,5 +1,7 @@
 #include "checkout.hpp"
 
+#include <cstdio>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 namespace course {
@@ -19,6 +21,12 @@ void copy_folder(const fs::path& from, const fs::path& to) {
 const Catalog& real_catalog() {
     static const Workspace workspace;
     return workspace.catalog();
+}
+
+void skip_test(const std::string& reason) {
+    std::printf("skipped: %s\n", reason.c_str());
+    std::fflush(stdout);
+    std::_Exit(77);
 }
 
 void change_file(const fs::path& file, const std::string& from, const std::string& to) {

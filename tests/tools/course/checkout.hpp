@@ -55,6 +55,9 @@ private:
 // Of the build folder that these tests were built in.
 const Catalog& real_catalog();
 
+// Ends the program, and ctest shows a skip. So give such a test case a ctest entry of its own.
+[[noreturn]] void skip_test(const std::string& reason);
+
 // Changes the first `from` in the file to `to`. Fails the test if there is none.
 void change_file(const fs::path& file, const std::string& from, const std::string& to);
 

@@ -5,7 +5,7 @@ endif()
 
 # slurm.sh and every-model.sh are run by hand: see docs/grading.md.
 course_add_test(course-grade-class
-    SOURCES classroom.cpp hand_ins_test.cpp resume_test.cpp sandbox_test.cpp
+    SOURCES classroom.cpp hand_ins_test.cpp models_test.cpp resume_test.cpp sandbox_test.cpp
     LIBRARIES course_test_checkout course_grade_common
     DEPENDS course course-grade exercise-roofline
     LABELS course)
@@ -28,6 +28,8 @@ endif()
 
 # Where no sandbox can be made, as in many containers, what needs one shows as a skip.
 set_tests_properties(course-grade-class PROPERTIES TIMEOUT 1800)
-add_test(NAME course-grade-sandbox COMMAND course-grade-class "[.sandbox]")
-set_tests_properties(course-grade-sandbox PROPERTIES
-    SKIP_RETURN_CODE ${COURSE_SKIP_STATUS} TIMEOUT 1800 LABELS course)
+course_add_hidden_test(course-grade-sandbox course-grade-class "[.sandbox]")
+foreach(name omp-target acc-parallel cl-ndrange heat-mpi)
+    add_dependencies(course-grade-class exercise-${name})
+    course_add_hidden_test(course-grade-sandbox-${name} course-grade-class "[.model]" --section ${name})
+endforeach()

@@ -23,10 +23,7 @@ bool has_sandbox() {
 }  // namespace
 
 void require_sandbox() {
-    if (has_sandbox()) return;
-    std::puts("skipped: needs bubblewrap and user namespaces");
-    std::fflush(stdout);
-    std::_Exit(77);
+    if (!has_sandbox()) skip_test("needs bubblewrap and user namespaces");
 }
 
 Classroom::Classroom(const std::vector<std::string>& exercises) : checkout_(exercises) {

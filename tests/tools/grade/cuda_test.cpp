@@ -1,4 +1,5 @@
-// nvcc and warpsim inside the sandbox. every-model.sh covers the other toolchains.
+// nvcc and warpsim inside the sandbox. models_test.cpp and every-model.sh cover the other
+// toolchains.
 #include "classroom.hpp"
 #include "system/gpu.hpp"
 

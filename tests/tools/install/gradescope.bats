@@ -14,7 +14,8 @@ memory_mib=768
 # inside [--net] COMMAND. As in a container, nothing in a chroot can make a user namespace.
 inside() {
     # shellcheck disable=SC2016
-    local start='mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" && exec chroot "$0" "$@"'
+    local start='mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" &&
+        mount --rbind /sys "$0/sys" && exec chroot "$0" "$@"'
     [[ $1 != --net ]] || start="ip link set lo up && $start"
     unshare "${@:1:$#-1}" --mount --pid --kill-child bash -c "$start" "$root" \
         env -i HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin ${PIP_CERT:+"PIP_CERT=$PIP_CERT"} \

@@ -68,6 +68,7 @@ function(course_add_directive_model model flag)
         OUTPUTS answer.oaccloops
         WARNINGS gcc
         LIBRARIES course::directives_sim
+        RUN_INPUTS $<TARGET_FILE:offload_plugin>
         ENVIRONMENT ${COURSE_OBSERVED_ENVIRONMENT})
     add_model_run(${model} gpu
         LABEL "the GPU"
