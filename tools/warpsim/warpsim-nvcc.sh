@@ -17,6 +17,20 @@ fail() {
     exit 2
 }
 
+# A script named nvcc may be a wrapper of this one.
+[[ -z ${WARPSIM_NVCC_IS_RUNNING:-} ]] || fail "$nvcc starts warpsim-nvcc. Put NVIDIA's nvcc first on PATH."
+
+# ignore OPTION VALUE: says so, unless warpsim does what the option asks.
+ignore() {
+    local reason='warpsim compiles for compute capability 8.0'
+    case $1=$2 in
+    -*cudart=* | -r*=false | --r*=false) return ;;
+    -r* | --r*) reason='warpsim does not link device code across files' ;;
+    *) [[ ${2//_80/} == *_[0-9]* || $2 != *_80* ]] || return 0 ;;
+    esac
+    echo "warpsim-nvcc: note: $reason, so it ignores $1=$2" >&2
+}
+
 debug_pass=true link=true source='' output='' standard=(-std=c++17)
 flags=() depfile_flags=() link_inputs=()
 while (($#)); do
@@ -27,9 +41,12 @@ while (($#)); do
     -MD | -MMD | -MP) depfile_flags+=("$1") ;;
     -MF | -MT) depfile_flags+=("$1" "${2-}") && shift ;;
     -std=* | --std=*) standard=("$1") ;;
-    -arch | -code | -gencode | -cudart) shift ;;
-    -arch=* | -code=* | -gencode=* | --gpu-architecture=* | --gpu-code=* | --generate-code=*) ;;
-    -G | -lineinfo | -rdc=* | --relocatable-device-code=*) ;;
+    -std | --std) standard=("$1=${2-}") && shift ;;
+    -arch | -code | -gencode | --gpu-architecture | --gpu-code | --generate-code | -rdc | \
+        --relocatable-device-code | -cudart | --cudart) ignore "$1" "${2-}" && shift ;;
+    -arch=* | -code=* | -gencode=* | --gpu-architecture=* | --gpu-code=* | --generate-code=* | -rdc=* | \
+        --relocatable-device-code=* | -cudart=* | --cudart=*) ignore "${1%%=*}" "${1#*=}" ;;
+    -G | --device-debug | -lineinfo | --generate-line-info) ;; # Both are built in any case.
     -lcu* | -lnv*) ;; # NVIDIA's libraries need a GPU; calls into them stop as unsupported.
     -include | --pre-include | -I | -D | -isystem | -Xcompiler) flags+=("$1" "${2-}") && shift ;;
     -l* | -L* | [!-]*.o | [!-]*.a | [!-]*.so | [!-]*.cpp | [!-]*.cc) link_inputs+=("$1") ;;
@@ -46,7 +63,7 @@ trap 'rm -rf "$scratch"' EXIT
 common=("$nvcc" -ccbin "$cxx" "${standard[@]}" -arch=compute_80)
 
 # nvcc's front end allocates hundreds of MB in small pieces, which is cheaper in huge pages.
-common=(env "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608" "${common[@]}")
+common=(env WARPSIM_NVCC_IS_RUNNING=1 "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608" "${common[@]}")
 
 # Most of nvcc's time on a small file goes on headers that the file does not use. So the first try
 # defines their include guards. If it fails, the plain compile decides, and gives the messages.
@@ -68,16 +85,21 @@ compile() { # LOG ARGUMENT...
 
 : >"$scratch/debug.ptx"
 if $debug_pass; then
-    # Its failure only loses the extra checks: the optimised build reports the errors.
-    compile /dev/null "${flags[@]}" -G --ptx -w "$source" -o "$scratch/debug.ptx" >/dev/null &
+    compile "$scratch/debug.log" "${flags[@]}" -G --ptx -w "$source" -o "$scratch/debug.ptx" >/dev/null &
 fi
-status=0
+status=0 debug_status=0
 compile "$scratch/ptxas.log" -code=compute_80,sm_80 -lineinfo -Xfatbin -compress=false \
     --resource-usage -Xcompiler -O1,-g1,-fno-optimize-sibling-calls "${flags[@]}" \
     "${depfile_flags[@]}" -c "$source" -o "$scratch/nvcc.o" || status=$?
-wait || true
+! $debug_pass || wait $! || debug_status=$?
 grep -avE '^ptxas info|bytes stack frame' "$scratch/ptxas.log" >&2 || true
 ((status == 0)) || exit "$status"
+if ((debug_status != 0)); then
+    head -n 10 "$scratch/debug.log" >&2
+    echo "warpsim-nvcc: warning: $source does not compile with -G, so there is no debug pass." >&2
+    echo "Not checked: faults that the optimiser removes, such as some races." >&2
+    : >"$scratch/debug.ptx"
+fi
 
 # The CUDA functions that the object calls, less those in the list of what the library exports.
 missing=$("$readelf" --wide --syms "$scratch/nvcc.o" | awk '

@@ -87,6 +87,8 @@ END
     works_anywhere "$prefix" "$course"
     run -0 "$prefix/bin/warpsim-nvcc" --no-debug-pass sum.cu -o sum -DTHREADS=1
     run -0 ./sum
+    mkdir alias && ln -s "$prefix/bin/warpsim-nvcc" alias/nvcc
+    PATH=$PWD/alias:$PATH run -0 timeout 300 nvcc --no-debug-pass sum.cu -o sum -DTHREADS=1
     run -2 --separate-stderr "$course" check
     [[ $stderr == *'course init'* ]]
 

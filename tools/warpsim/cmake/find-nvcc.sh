@@ -5,7 +5,11 @@ set -euo pipefail
 
 major='@CUDAToolkit_VERSION_MAJOR@'
 own=${XDG_DATA_HOME:-${HOME:-}/.local/share}/thinking-in-warps/toolchains
-for nvcc in "$(command -v nvcc)" "${CUDA_HOME:-${CUDA_PATH:-/usr/local/cuda}}/bin/nvcc" \
+# A user may have put warpsim-nvcc on PATH under the name nvcc. That must not start itself.
+[[ -z ${WARPSIM_IS_FINDING_NVCC:-} ]] || exit 2
+export WARPSIM_IS_FINDING_NVCC=1
+mapfile -t on_path < <(type -aP nvcc)
+for nvcc in "${on_path[@]}" "${CUDA_HOME:-${CUDA_PATH:-/usr/local/cuda}}/bin/nvcc" \
     "$own"/{cuda,conda}/bin/nvcc '@built_with@'; do
     if [[ $("$nvcc" --version 2>/dev/null) == *"release $major."* ]]; then
         echo "$nvcc"

@@ -70,6 +70,9 @@ target_compile_definitions(warpsim-programs PRIVATE
     WARPSIM_NVCC="${WARPSIM_NVCC}"
     WARPSIM_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
 
+add_test(NAME warpsim-host-heap COMMAND warpsim-programs "[.heap]")
+set_tests_properties(warpsim-host-heap PROPERTIES LABELS warpsim SKIP_RETURN_CODE 77)
+
 # This one has the public headers and the shared library, and nothing else of warpsim.
 warpsim_add_executable(warpsim-observer observer/observer_test.cpp observer/kernels.cu
                        NVCC_OPTIONS ${nvcc_options})

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 #include <set>
@@ -12,6 +15,7 @@ namespace {
 
 struct Expectation {
     std::string kind;
+    bool is_warning = false;
     std::set<int> lines;
 };
 
@@ -26,7 +30,8 @@ std::map<std::string, Expectation> marks_in(const std::string& program) {
         std::istringstream list(line.substr(arrow + 6));
         for (std::string name, kind; list >> name >> kind;) {
             name.pop_back();
-            marks[name].kind = kind.substr(0, kind.find(','));
+            marks[name].kind = kind.substr(0, kind.find_first_of(",?"));
+            marks[name].is_warning = kind.find('?') != std::string::npos;
             marks[name].lines.insert(number);
         }
     }
@@ -41,7 +46,7 @@ bool has(const std::string& text, const std::string& part) {
 
 TEST_CASE("each mistake is named at its line, and its fix is silent") {
     const std::vector<std::string> small_budget = {"WARPSIM_HANG_BUDGET=8000000"};
-    for (const std::string program : {"memory", "threads", "host"}) {
+    for (const std::string program : {"memory", "threads", "host", "streams", "causes"}) {
         const auto marks = marks_in(program);
         REQUIRE(marks.size() > 15);
         for (const auto& [name, expected] : marks) {
@@ -50,10 +55,11 @@ TEST_CASE("each mistake is named at its line, and its fix is silent") {
             INFO(name << " gave:" << broken.errors << "\nand when fixed:" << fixed.errors);
             CHECK(fixed.status == 0);
             CHECK(fixed.errors.empty());
-            CHECK(broken.status == (expected.kind == "none" ? 0 : 1));
+            CHECK(broken.status == (expected.kind == "none" || expected.is_warning ? 0 : 1));
             if (expected.kind == "none") continue;
             std::set<int> named;
-            for (const auto& fault : broken.report.at("faults")) {
+            for (const auto& fault :
+                 broken.report.at(expected.is_warning ? "warnings" : "faults")) {
                 if (fault.at("kind") != expected.kind) continue;
                 for (const auto& place : fault.at("locations"))
                     named.insert(place.at("line").get<int>());
@@ -93,6 +99,107 @@ TEST_CASE("a race's advice fits its cause") {
     CHECK(has(simulate("threads", {"early_refill"}).errors, "refills the tile"));
     CHECK_FALSE(has(simulate("threads", {"no_barrier"}).errors, "refills the tile"));
     CHECK(has(simulate("threads", {"other_half"}).errors, "__syncwarp()"));
+}
+
+TEST_CASE("the advice names the cause") {
+    const std::map<std::string, std::string> causes = {
+        {"unset_fragment", "fill_fragment"},
+        {"odd_width", "this one is 12"},
+        {"copy_not_awaited", "__pipeline_wait_prior"},
+        {"full_heap", "cudaLimitMallocHeapSize"},
+        {"two_extern_arrays", "start at the same address"},
+        {"width_for_pitch", "their pitch is 512"},
+        {"no_fence_in_reader", "the reader has none"},
+        {"no_fence_in_writer", "writing the flag"},
+        {"small_stack", "cudaLimitStackSize"},
+        {"dead_variable", "whose function has returned"},
+        {"product_overflows", "overflow, at"},
+        {"copied_object", "virtual call"},
+        {"part_of_a_word", "Only some bytes"}};
+    for (const auto& [name, words] : causes) {
+        std::string errors = simulate("causes", {name}).errors;
+        std::replace(errors.begin(), errors.end(), '\n', ' ');
+        INFO(name << " gave:" << errors);
+        CHECK(has(errors, words));
+    }
+    CHECK_FALSE(has(simulate("causes", {"waits_with_plain_loads"}).errors, "[hang]"));
+    CHECK(has(simulate("streams", {"symbol_from_device"}).errors, "fifth"));
+}
+
+TEST_CASE("a copy that runs past a block of the host's heap is refused", "[.heap]") {
+    if (!has(read_file("/proc/self/maps"), "[heap]")) {
+        std::fputs("skipped: needs glibc's usual heap, which sanitizers and qemu replace\n",
+                   stderr);
+        std::_Exit(77);
+    }
+    for (const std::string name : {"short_vector", "short_large_vector"}) {
+        const Outcome outcome = simulate("streams", {name});
+        INFO(outcome.errors);
+        CHECK(outcome.status == 1);
+        CHECK(has(outcome.errors, "an array on the host"));
+        CHECK(simulate("streams", {name, "fixed"}).status == 0);
+    }
+}
+
+TEST_CASE("the profile puts a moved load on the line that uses it") {
+    const std::string profile = simulate("causes", {"moved_load"}, {"WARPSIM_PROFILE=1"}).errors;
+    INFO(profile);
+    CHECK(has(profile, "moved_load<<<1000, 32>>>"));
+    CHECK(profile.find("sum += scale[31") < profile.find("shared load"));
+}
+
+TEST_CASE("CUDA_LAUNCH_BLOCKING makes a launch wait") {
+    CHECK(simulate("streams", {"blocking_launch"}, {"CUDA_LAUNCH_BLOCKING=0"}).out ==
+          "cudaSuccess\n");
+    CHECK(simulate("streams", {"blocking_launch"}, {"CUDA_LAUNCH_BLOCKING=1"}).out ==
+          "cudaErrorLaunchFailure\n");
+}
+
+TEST_CASE("memory does not grow with destroyed streams, or with the untouched part of a buffer") {
+    const Outcome outcome = simulate("streams", {"many_streams"});
+    CHECK(outcome.report.at("operations").back().at("after").size() < 200);
+
+    const Outcome sparse = simulate("causes", {"sparse_stores"});
+    INFO(sparse.errors);
+    REQUIRE(sparse.status == 0);
+    CHECK(std::stol(sparse.out) < 400 << 10);
+}
+
+TEST_CASE("flags that warpsim cannot honour are named, and the debug pass survives them") {
+    const ScratchFolder scratch;
+    std::ofstream(scratch.path / "x.cu") << R"(
+        __global__ void sum(int* out) { __shared__ int total; total = 0; total += threadIdx.x; out[threadIdx.x] = total; }
+        __global__ void fill(int* out) { out[threadIdx.x] = 1; }
+        int main() {
+            int* out; cudaMalloc(&out, 8192);
+            cudaStream_t other; cudaStreamCreate(&other);
+            sum<<<1, 64>>>(out);
+            cudaMemset(out, 0, 8192);
+            fill<<<1, 1024, 0, other>>>(out);
+            cudaFree(out);
+        })";
+    const Outcome built =
+        simulate(WARPSIM_NVCC,
+                 {"x.cu", "-o", "x", "--generate-code", "arch=compute_86,code=[compute_86,sm_86]",
+                  "-rdc=true", "-arch=sm_80", "--default-stream", "per-thread"},
+                 {}, scratch.path);
+    INFO(built.errors);
+    CHECK(has(built.errors, "ignores --generate-code=arch=compute_86"));
+    CHECK(has(built.errors, "ignores -rdc=true"));
+    CHECK_FALSE(has(built.errors, "sm_80"));
+    const Outcome outcome = simulate(scratch.path / "x", {}, {WARPSIM_TEST_PRELOAD});
+    INFO(outcome.errors);
+    CHECK(has(outcome.errors, "[race]"));
+    // The legacy default stream would order the memset before the last launch.
+    CHECK(has(outcome.errors, "[unsynchronized]"));
+}
+
+TEST_CASE("a debug pass that does not compile is named") {
+    const ScratchFolder scratch;
+    std::ofstream(scratch.path / "x.cu") << "#ifdef __CUDACC_DEBUG__\n#error no\n#endif\n";
+    const Outcome built = simulate(WARPSIM_NVCC, {"-c", "x.cu", "-o", "x.o"}, {}, scratch.path);
+    CHECK(built.status == 0);
+    CHECK(has(built.errors, "Not checked: faults that the optimiser removes"));
 }
 
 TEST_CASE("an allowed kind is a warning, unless it ended the run") {
@@ -143,6 +250,22 @@ TEST_CASE("a file with a BOM, CRLF and an awkward path is read, and its text sta
     CHECK_FALSE(has(outcome.errors, "\r"));
     CHECK(has(outcome.page, "\\u003c/script>\\u003cb>"));
     CHECK_FALSE(has(outcome.page, "</script><b>"));
+}
+
+TEST_CASE("a report or a page replaces only a file of its own sort") {
+    const ScratchFolder scratch;
+    const Outcome first = simulate("atomics");
+    for (const std::string variable : {"WARPSIM_REPORT=", "WARPSIM_HTML="}) {
+        const fs::path file = scratch.path / "output";
+        std::ofstream(file) << "my work";
+        const Outcome refused = simulate("atomics", {}, {variable + file.string()});
+        CHECK(refused.status == 2);
+        CHECK(has(refused.errors, "so it was not replaced"));
+        CHECK(read_file(file) == "my work");
+
+        std::ofstream(file) << (variable == "WARPSIM_HTML=" ? first.page : first.report.dump(4));
+        CHECK(simulate("atomics", {}, {variable + file.string()}).status == 0);
+    }
 }
 
 TEST_CASE("a file compiles if only its header uses what the first try leaves out") {

@@ -24,18 +24,23 @@ enum class FaultKind {
     leak,
     hang,
     unsupported,
+    invalid_call,
 };
 
-inline constexpr std::array<std::string_view, 13> fault_kind_names = {
+inline constexpr std::array<std::string_view, 14> fault_kind_names = {
     "out-of-bounds",      "misaligned",     "race",
     "barrier-divergence", "warp-mask",      "uninitialized",
     "invalid-pointer",    "invalid-launch", "invalid-copy",
     "unsynchronized",     "leak",           "hang",
-    "unsupported"};
+    "unsupported",        "invalid-call"};
 
 constexpr std::string_view name_of(FaultKind kind) {
     return fault_kind_names.at(static_cast<std::size_t>(kind));
 }
+
+// warpsim replaces a file only if it is empty, or has this text in its first 256 bytes.
+inline constexpr std::string_view json_signature = "\"bytes_to_device\"";
+inline constexpr std::string_view html_signature = "<title>warpsim report</title>";
 
 struct Location {
     std::string file;

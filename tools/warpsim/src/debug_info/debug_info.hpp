@@ -40,17 +40,32 @@ class DebugInfo {
 public:
     // One frame for each inlined call, innermost first.
     std::vector<SourceFrame> frames_at(std::uintptr_t address) {
-        // A state knows only the libraries that were loaded when it was first used.
+        std::vector<SourceFrame> frames;
+        backtrace_pcinfo(state(), address, add_frame, ignore_error, &frames);
+        return frames;
+    }
+
+    // 0 if the symbol table has no variable there.
+    std::uintptr_t end_of_variable_at(std::uintptr_t address) {
+        std::uintptr_t end = 0;
+        const auto found = [](void* result, std::uintptr_t /*address*/, const char* /*name*/,
+                              std::uintptr_t begin, std::uintptr_t size) {
+            *static_cast<std::uintptr_t*>(result) = begin + size;
+        };
+        backtrace_syminfo(state(), address, found, ignore_error, &end);
+        return end;
+    }
+
+private:
+    // A state knows only the libraries that were loaded when it was first used.
+    backtrace_state* state() {
         if (const auto loads = library_loads(); loads != loads_) {
             loads_ = loads;
             state_ = backtrace_create_state(nullptr, 0, ignore_error, nullptr);
         }
-        std::vector<SourceFrame> frames;
-        backtrace_pcinfo(state_, address, add_frame, ignore_error, &frames);
-        return frames;
+        return state_;
     }
 
-private:
     static unsigned long long library_loads() {
         unsigned long long loads = 0;
         const auto read = [](dl_phdr_info* object, std::size_t /*size*/, void* result) {

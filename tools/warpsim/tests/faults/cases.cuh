@@ -1,5 +1,5 @@
 // Each case is a small program with one mistake, which `fixed` corrects: PROGRAM CASE [fixed].
-// A comment "// <- CASE: KIND" marks a line that the report must name.
+// A comment "// <- CASE: KIND" marks a line that the report must name. "KIND?" is a warning.
 #pragma once
 
 #include <functional>

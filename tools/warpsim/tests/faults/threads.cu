@@ -123,6 +123,7 @@ __global__ void last_block(int* partials, unsigned* done, int* out) {
         is_last = atomicInc(done, gridDim.x) == gridDim.x - 1;
     }
     __syncthreads();
+    __threadfence();
     for (unsigned block = 0; is_last && block < gridDim.x; ++block) out[threadIdx.x] += partials[block * 64 + 63 - threadIdx.x];
 }
 CASE(last_block) { LAUNCH(last_block, 200, 64, Buffer<int>(200 * 64).data, Buffer<unsigned>(1).data, Buffer<int>(64).data); }
@@ -147,6 +148,7 @@ __global__ void waits_for_later_block(volatile int* flag, int* data, int* produc
     }
     while (*flag == 0) {
     }
+    __threadfence();
     int old = *product;
     for (int assumed = -1; assumed != old;) {
         assumed = old;

@@ -19,13 +19,14 @@ std::array<u32, 3> coordinates(u64 number, const Extent& extent) {
 }  // namespace
 
 Grid::Grid(Module& code, const Kernel& entry, const LaunchSetup& launch, DeviceMemory& device,
-           FaultLog& log)
+           FaultLog& log, FaultLog& warning_log)
     : module(code),
       sources(code.sources),
       kernel(entry),
       setup(launch),
       memory(device),
-      faults(log) {
+      faults(log),
+      warnings(warning_log) {
     parameters.space = StateSpace::param;
     parameters.base = address::parameters;
     parameters.name = "the kernel's parameters";
@@ -130,6 +131,7 @@ void Grid::start(Block& block, u64 number) {
     for (Warp& warp : block.warps) {
         warp.live = low_bits(setup.block.volume() - u64{warp.index} * warp_size);
         warp.async_copies.clear();
+        warp.has_used_whole_slice = warp.has_ended_long_run = false;
         Frame& frame = open_frame(entry, warp, 0, warp.live);
         warp.paths.assign(1, Path{&frame, 0, warp.live});
     }
@@ -152,6 +154,7 @@ Frame& Grid::open_frame(const Function& function, Warp& warp, u32 stack_base, La
     spare.pop_back();
     frame.caller = nullptr;
     frame.depth = 0;
+    frame.recursion_bytes = 0;
     frame.caller_line = 0;
     frame.stack_base = stack_base;
     frame.inside = lanes;

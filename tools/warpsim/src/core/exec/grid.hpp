@@ -26,6 +26,8 @@ struct KernelError {
 struct Stop {};
 
 struct LaunchSetup {
+    static constexpr u64 default_stack_limit = 1024;
+
     Extent grid;
     Extent block;
     u32 dynamic_shared_bytes = 0;
@@ -35,6 +37,7 @@ struct LaunchSetup {
     unsigned registers = 0;  // This and `spill_bytes` are only reported.
     unsigned spill_bytes = 0;
     u64 grid_workspace = 0;  // The memory of grid.sync(); 0 unless the launch is cooperative.
+    u64 stack_limit = default_stack_limit;  // cudaLimitStackSize
     HostStack launched_at;
 };
 
@@ -55,7 +58,7 @@ struct DeviceOutput {
 class Grid {
 public:
     Grid(Module& code, const Kernel& entry, const LaunchSetup& launch, DeviceMemory& device,
-         FaultLog& log);
+         FaultLog& log, FaultLog& warning_log);
 
     // Observers get each event in the order in which they were added.
     void add(Observer& observer);
@@ -89,6 +92,7 @@ public:
     const LaunchSetup& setup;
     DeviceMemory& memory;
     FaultLog& faults;
+    FaultLog& warnings;
     Region parameters;
     std::vector<SharedPlacement> shared_layout;
     DeviceOutput output;

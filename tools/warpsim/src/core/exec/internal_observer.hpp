@@ -28,6 +28,8 @@ public:
 
     virtual void on_call(Frame& /*callee*/) {}
     virtual void on_loop(const Step& /*step*/) {}
+    virtual void on_long_run_end() {
+    }  // A warp ran alone for long, and reached a barrier or its end.
     virtual void on_bad_access(const BadAccess& /*access*/) {}
     virtual void on_stack_overflow(const Step& /*step*/) {}
     virtual void on_trap(const Step& /*step*/) {}

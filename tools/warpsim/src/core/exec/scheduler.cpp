@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "exec/barriers.hpp"
 #include "exec/describe.hpp"
@@ -19,6 +20,15 @@ constexpr unsigned idle_rounds_allowed = 3;
 
 bool can_run(const Path& path) {
     return path.state == Path::State::ready || path.state == Path::State::spinning;
+}
+
+// The driver sizes the stack for one call of each function. Every further one must fit the limit,
+// with its local variables and its return address.
+u32 recursion_cost(const Frame& caller, const Function& callee) {
+    for (const Frame* frame = &caller; frame != nullptr; frame = frame->caller) {
+        if (frame->function == &callee) return callee.frame_bytes - callee.parameter_bytes + 8;
+    }
+    return 0;
 }
 
 // One time slice of one warp. Of its paths, the deepest call runs first, and then the lowest
@@ -37,6 +47,8 @@ public:
         }
         return false;
     }
+
+    [[nodiscard]] bool has_polled() const { return has_polled_ || warp_.polled; }
 
 private:
     bool take_next_path() {
@@ -116,6 +128,7 @@ private:
         path_.pc = step.op->branch_target;
         if (!loops) return true;
         for (InternalObserver* observer : grid_.loop_observers) observer->on_loop(step);
+        has_polled_ = has_polled_ || warp_.polled;
         idle_rounds_ = warp_.polled && !warp_.changed_memory ? idle_rounds_ + 1 : 0;
         if (grid_.steps < end_ && idle_rounds_ < idle_rounds_allowed) {
             warp_.polled = warp_.changed_memory = false;
@@ -160,7 +173,10 @@ private:
         Frame& caller = *path_.frame;
         const Function& function = grid_.module.function(index);
         const u32 base = caller.stack_base + caller.function->frame_bytes;
-        if (caller.depth == deepest_call ||
+        const u32 recursion_bytes = caller.recursion_bytes + recursion_cost(caller, function);
+        const bool over_limit =
+            recursion_bytes > grid_.setup.stack_limit && !grid_.module.is_debug_build();
+        if (caller.depth == deepest_call || over_limit ||
             base + function.stack_bytes > address::Local::stack_limit) {
             grid_.notify(&InternalObserver::on_stack_overflow, step);
             throw KernelError{KernelError::illegal_address};
@@ -169,6 +185,7 @@ private:
         callee.caller = &caller;
         callee.return_to = path_.pc + 1;
         callee.depth = caller.depth + 1;
+        callee.recursion_bytes = recursion_bytes;
         callee.caller_line = step.line();
         add_path(warp_, {&callee, 0, step.lanes});
     }
@@ -191,7 +208,27 @@ private:
     u64 end_;
     Path path_;
     unsigned idle_rounds_ = 0;
+    bool has_polled_ = false;
 };
+
+// False if the warp has nothing to do but wait. A warp that waits for nobody runs on alone. So a
+// long loop ends in the first warp, which is progress, before all warps together have spent the
+// hang budget.
+bool run_warp(Grid& grid, Warp& warp) {
+    for (bool is_long = false;; is_long = true) {
+        TimeSlice slice(grid, warp);
+        const bool busy = slice.run();
+        if (slice.has_polled() || grid.module.is_debug_build()) return busy;
+        // The others get one turn first, in case it waits for them with plain loads.
+        if (busy && !std::exchange(warp.has_used_whole_slice, true)) return true;
+        if (busy) continue;
+        // Only once, or an endless loop with a barrier in it would make progress for ever.
+        if (is_long && !std::exchange(warp.has_ended_long_run, true)) {
+            grid.notify(&InternalObserver::on_long_run_end);
+        }
+        return false;
+    }
+}
 
 }  // namespace
 
@@ -215,7 +252,7 @@ void run_until_stalled(Grid& grid, Block& block) {
     };
     while (block.live_warps > 0) {
         bool busy = false;
-        for (Warp& warp : block.warps) busy = TimeSlice(grid, warp).run() || busy;
+        for (Warp& warp : block.warps) busy = run_warp(grid, warp) || busy;
         release_barriers(grid, block);
         if (any_path(Path::State::spinning)) {
             // Lanes that were ready and did not run go before those that spin.

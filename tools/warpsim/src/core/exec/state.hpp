@@ -21,8 +21,9 @@ struct Frame : Attachments {
     u32 return_to = 0;
     u32 depth = 0;
     u32 stack_base = 0;
-    LineId caller_line = 0;  // The user's line that led here, for a library's function.
-    LaneMask inside = 0;     // Lanes that have not returned.
+    u32 recursion_bytes = 0;  // The least that the recursive calls so far take of a GPU's stack.
+    LineId caller_line = 0;   // The user's line that led here, for a library's function.
+    LaneMask inside = 0;      // Lanes that have not returned.
 };
 
 // Lanes that are at the same place.
@@ -57,6 +58,8 @@ struct Warp : Attachments {
     Lanes<u32> committed_groups{};
     bool polled = false;  // It looked at memory in the way that a thread waiting for another does.
     bool changed_memory = false;
+    bool has_used_whole_slice = false;
+    bool has_ended_long_run = false;
 };
 
 constexpr u32 barriers_per_block = 16;

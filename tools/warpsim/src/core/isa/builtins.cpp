@@ -162,6 +162,7 @@ void device_malloc(Step& step) {
         const Call call(step, lane);
         const Region* region =
             step.grid->memory.allocate(RegionKind::heap, std::max<u64>(call.argument(1), 1));
+        if (region == nullptr) step.grid->memory.failed_malloc = step.line();
         call.set_result(region != nullptr ? region->base : 0);
     }
 }

@@ -30,7 +30,7 @@ void decode_call(Decoder& d) {
 
 void decode_barrier(Decoder& d) {
     d.take("cta");
-    d.take("aligned");
+    d.op.is_aligned = d.take("aligned") || d.opcode == "bar";
     d.op.cost = 48;
     if (d.take("warp")) {
         d.require_one_of({"sync"});

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 
 #include "memory/addresses.hpp"
 #include "memory/region.hpp"
@@ -37,6 +38,7 @@ public:
 
     u64 capacity = DeviceModel{}.memory_bytes;
     u64 heap_capacity = u64{8} << 20;
+    std::optional<LineId> failed_malloc;  // The last one in a kernel that found the heap full.
 
 private:
     void forget(u64 base);

@@ -36,6 +36,11 @@ struct Region : Attachments {
     HostStack allocated_at;
     HostStack freed_at;
     bool leak_reported = false;
+    bool is_stream_ordered = false;  // cudaMallocAsync
+    struct {
+        u64 width = 0;
+        u64 pitch = 0;
+    } rows;  // In bytes, if it is from cudaMallocPitch.
     Zeroed<u8> storage;
     Zeroed<u8> marks;
 

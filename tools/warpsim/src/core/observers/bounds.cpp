@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "exec/describe.hpp"
 #include "observers/observers.hpp"
+#include "program/next_use.hpp"
 
 namespace warpsim {
 namespace {
@@ -35,6 +36,11 @@ Diagnosis outside(const BadAccess& bad) {
         diagnosis.advice +=
             "The size of an extern __shared__ array is the launch's third argument, in bytes: "
             "<<<blocks, threads, bytes>>>.";
+    } else if (offset < 0 &&
+               static_cast<u64>(-offset) > std::max(bad.object.bytes / 8, 1024 * each)) {
+        diagnosis.advice +=
+            "That is far below zero. Did a product of two ints overflow, at 2,147,483,647? If so, "
+            "cast one factor to long long before the multiplication.";
     } else if (offset < 0) {
         diagnosis.advice +=
             "Does the first thread, row or column reach for a neighbour that is not there?";
@@ -77,10 +83,26 @@ Diagnosis wild(const BadAccess& bad) {
         diagnosis.advice =
             "A kernel can call only a function whose address was taken in device code, and free "
             "only "
-            "what malloc gave to a kernel.";
+            "what malloc gave to a kernel. An object with virtual functions must be constructed in "
+            "device code.";
     } else if (bad.reason == BadAccess::Reason::read_only) {
         diagnosis.advice = fmt::format("Kernels cannot write {}: it is constant memory.",
                                        describe(*bad.step->grid, bad.object));
+    } else if (const Instruction* use = next_use(*step.frame->function, *step.op);
+               use != nullptr && use->flow == Flow::call && address_of(bad) >= null_page_bytes) {
+        diagnosis.advice =
+            "This is a virtual call, and the object's table of functions is not on the GPU. Was "
+            "the "
+            "object constructed on the host and then copied? Construct it in a kernel, with new.";
+    } else if (const auto line = step.grid->memory.failed_malloc;
+               line && address_of(bad) < null_page_bytes) {
+        diagnosis.notes.insert(diagnosis.notes.begin() + 1,
+                               {step.grid->sources.location_of(*line), "this gave null"});
+        diagnosis.advice = fmt::format(
+            "The pointer is null, and the device's heap of {} was full. Free what is no longer "
+            "needed, or call cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes) before the first "
+            "launch.",
+            counted(step.grid->memory.heap_capacity, "byte"));
     } else if (address_of(bad) < null_page_bytes) {
         diagnosis.advice =
             "The pointer is null. Was cudaMalloc called on it, and did the call succeed?";
@@ -122,6 +144,31 @@ class Bounds : public InternalObserver {
 public:
     explicit Bounds(Grid& grid) : grid_(grid) {}
 
+    // The optimiser replaces a read of a dead variable with any value, so only the -G build shows
+    // it.
+    [[nodiscard]] Interests interests() const override {
+        return {.accesses = grid_.module.is_debug_build()};
+    }
+
+    void on_access(const MemoryAccess& event) override {
+        const Access& access = internal(event);
+        const Step& step = *access.step;
+        // The arguments of a call lie just past the caller's frame.
+        if (access.region().space != StateSpace::local || step.op->kind == InstructionKind::call ||
+            step.op->space == StateSpace::param ||
+            access.object.offset < step.frame->stack_base + step.frame->function->frame_bytes) {
+            return;
+        }
+        grid_.faults.add({FaultKind::invalid_pointer, step.line(), 1}, [&] {
+            return Diagnosis{
+                fmt::format("use of a local variable whose function has returned, {}", where(step)),
+                {note(step, first_lane(access.lanes), verb_for(access.request->kind))},
+                "A function returned a pointer or a reference to one of its own variables, or "
+                "stored "
+                "one. That variable no longer exists. Return the value itself."};
+        });
+    }
+
     void on_bad_access(const BadAccess& bad) override {
         using Reason = BadAccess::Reason;
         const auto add = [&](FaultKind kind, Diagnosis (*diagnose)(const BadAccess&)) {
@@ -144,8 +191,11 @@ public:
             return Diagnosis{
                 fmt::format("stack overflow, {}", where(step)),
                 {note(step, first_lane(step.lanes), "calls")},
-                fmt::format("Calls nest {} deep here. Does the recursion reach its base case?",
-                            grouped(step.frame->depth))};
+                fmt::format(
+                    "Calls nest {} deep here, and a thread's stack has {}. Does the recursion "
+                    "reach its base case? If it does, use a loop, or raise the limit with "
+                    "cudaDeviceSetLimit(cudaLimitStackSize, bytes).",
+                    grouped(step.frame->depth + 1), counted(grid_.setup.stack_limit, "byte"))};
         });
     }
 

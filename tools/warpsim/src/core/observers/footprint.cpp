@@ -55,7 +55,7 @@ public:
         if (signals || region.kind == RegionKind::heap) return;
         Touched& touched = region.attached<TouchedByKind>()[static_cast<u8>(request.kind)];
         if (!touched.in_use) {
-            if (touched.bits.size() == 0) touched.bits = Zeroed<u64>(region.bytes / 64 + 1);
+            if (touched.bits.size() == 0) touched.bits = Zeroed<u64>(region.bytes / 64 + 1, false);
             touched.in_use = true;
             touched.line = request.line;
             touched.lowest = touched.highest = access.offsets[0];

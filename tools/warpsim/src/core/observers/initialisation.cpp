@@ -1,12 +1,10 @@
 // uninitialized: follows values that were never set through registers and memory, and reports one
 // when it matters. Loading such a value is no fault: libraries do it, and then discard it.
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "exec/describe.hpp"
 #include "exec/registers.hpp"
 #include "observers/observers.hpp"
+#include "observers/unset_values.hpp"
 
 namespace warpsim {
 namespace {
@@ -19,14 +17,6 @@ struct Taint {
     LaneMask lanes = 0;
     u8 mark = 0;  // An index of origins, and `computed`. Index 0 is a register never written.
     bool masked = false;  // Just and-ed: the first step of setting a bit field in a fresh word.
-};
-
-struct Origin {
-    enum class Kind : u8 { variable, memory, absent_lane };
-    Kind kind = Kind::variable;
-    LineId line = 0;
-    Object object;
-    unsigned thread = 0;
 };
 
 using Taints = std::vector<Taint>;
@@ -146,6 +136,7 @@ private:
     Taint propagate(const Step& step, Taint* taints) {
         const Instruction& op = *step.op;
         const auto in = [&](std::size_t index) -> Taint& { return taints[op.in[index].slot]; };
+        if (op.kind == InstructionKind::store && op.needs_whole_warp) store_fragment(step, taints);
         if (op.role == Role::memory || op.role == Role::control) {
             use(step, in(0), step.lanes,
                 op.role == Role::memory ? Purpose::address : Purpose::decision);
@@ -179,6 +170,14 @@ private:
         return result;
     }
 
+    // A fragment's registers follow the address and the row length.
+    void store_fragment(const Step& step, const Taint* taints) {
+        for (const Reg reg : std::span(step.op->in).subspan(2)) {
+            const Taint taint{taints[reg.slot].lanes & step.lanes, taints[reg.slot].mark};
+            if (taint.lanes != 0 && step.line() != 0) return report(step, taint, "stores");
+        }
+    }
+
     static bool all_defined(const Access& access) {
         const u8* marks = access.region().written;
         const auto all_ones = [&]<class Word>(Word all, unsigned at) {
@@ -198,7 +197,8 @@ private:
         }
     }
 
-    // A value is undefined if none of its bytes is set; one with only some is a padded struct.
+    // A value is undefined if none of its bytes is set. One with only some may be a padded struct,
+    // unless it is used as a number.
     void load_undefined(const Access& access) {
         const Step& step = *access.step;
         const Request& request = *access.request;
@@ -206,15 +206,20 @@ private:
         const std::size_t bytes = request.bytes / count;
         for (std::size_t index = 0; index < count; ++index) {
             Taint taint;
+            bool is_partly_set = false;
             for (const unsigned lane : each_lane(access.lanes)) {
                 const u8* marks = access.region().written + access.offsets[lane] + index * bytes;
-                if (std::find(marks, marks + bytes, well_defined) != marks + bytes) continue;
-                taint = {taint.lanes | lane_bit[lane], *marks};
+                const u8* unset = std::find_if(marks, marks + bytes,
+                                               [](u8 mark) { return mark != well_defined; });
+                if (unset == marks + bytes) continue;
+                const bool partly = std::find(marks, marks + bytes, well_defined) != marks + bytes;
+                if (partly && (count > 1 || !is_used_as_number(step))) continue;
+                if (taint.lanes == 0) is_partly_set = partly;
+                taint = {taint.lanes | lane_bit[lane], *unset};
             }
             if (taint.lanes == 0) continue;
             if (taint.mark == never_written && request.space != StateSpace::param) {
-                taint.mark = mark_for({Origin::Kind::memory, request.line, access.object,
-                                       step.thread(first_lane(taint.lanes))});
+                taint.mark = mark_for(origin_of(access, first_lane(taint.lanes), is_partly_set));
             }
             if (!request.values.empty()) {
                 assign(taints_of(step)[request.values[index].slot], access.lanes, taint);
@@ -300,47 +305,8 @@ private:
         const LineId first_line = origin.line != 0 ? origin.line : step.line();
         grid_.faults.add(
             {shuffled ? FaultKind::warp_mask : FaultKind::uninitialized, first_line, 0},
-            [&] { return diagnose(step, first_lane(taint.lanes), origin, verb); },
+            [&] { return diagnose_unset(step, first_lane(taint.lanes), origin, verb); },
             lane_count(taint.lanes));
-    }
-
-    [[nodiscard]] Diagnosis diagnose(const Step& step, unsigned lane, const Origin& origin,
-                                     std::string_view verb) const {
-        const auto at_origin = [&](std::string_view action) {
-            return Note{grid_.sources.location_of(origin.line),
-                        fmt::format("thread {} {}",
-                                    coordinates_text(origin.thread, grid_.setup.block), action)};
-        };
-        Diagnosis diagnosis;
-        if (origin.kind == Origin::Kind::variable) {
-            diagnosis = {"use of a variable that was never set",
-                         {at_origin("computes with it")},
-                         "A local variable starts with whatever was in its register. Does a sum "
-                         "need `= 0`?"};
-        } else if (origin.kind == Origin::Kind::absent_lane) {
-            diagnosis = {"use of a value shuffled from a lane that took no part",
-                         {at_origin("receives it")},
-                         "A lane that has returned, or is not in the mask, has nothing to give. "
-                         "Keep all 32 lanes "
-                         "in the shuffle, and give the spare ones a neutral value such as 0."};
-        } else {
-            const Region& region = *origin.object.region;
-            diagnosis = {fmt::format("uninitialised value from {}", describe(grid_, origin.object)),
-                         {at_origin("reads it"), region.allocation_note()},
-                         region.space == StateSpace::global
-                             ? "Nothing has written that element, and cudaMalloc does not clear "
-                               "memory. Is a "
-                               "cudaMemset or cudaMemcpy missing, or too short?"
-                             : "Nothing had written that element when it was read, and it does not "
-                               "start at zero. Is "
-                               "every element set first, by threads past the end of the data too?"};
-        }
-        diagnosis.headline.append(", ").append(where(step));
-        if (step.line() != origin.line || origin.line == 0) {
-            diagnosis.notes.insert(diagnosis.notes.begin() + 1,
-                                   note(step, lane, fmt::format("{} the value", verb)));
-        }
-        return diagnosis;
     }
 
     Grid& grid_;

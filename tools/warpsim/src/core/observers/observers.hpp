@@ -19,6 +19,7 @@ ObserverPtr check_races(Grid& grid);
 ObserverPtr check_initialisation(Grid& grid);
 ObserverPtr check_barriers(Grid& grid);
 ObserverPtr check_warp_masks(Grid& grid);
+ObserverPtr check_shared_aliases(Grid& grid);
 ObserverPtr check_progress(Grid& grid, u64 budget, const LongRunHandler& on_long_run);
 ObserverPtr count_into(Grid& grid, Launch& launch);
 ObserverPtr record_footprint(Footprint& footprint);

@@ -11,6 +11,11 @@ constexpr u32 whole_block = 1024;
 
 u64 key_of(u32 block, u32 thread) { return u64{block} << 11 | thread; }
 
+bool is_known(const Epoch& past, const VectorClock& known) {
+    return past.time < known.at(key_of(past.block, past.thread)) ||
+           past.time < known.at(key_of(past.block, whole_block));
+}
+
 const VectorClock& completed(Fence& fence, const WarpView& view, unsigned lane) {
     if (fence.is_complete) return fence.known;
     fence.is_complete = true;
@@ -33,21 +38,25 @@ WarpView::WarpView(const Step& step)
       warp_order(step.warp->attached<WarpOrder>()) {}
 
 bool WarpView::follows(const Epoch& past, unsigned lane) const {
-    const auto covers = [&](const VectorClock& known) {
-        return past.time < known.at(key_of(past.block, past.thread)) ||
-               past.time < known.at(key_of(past.block, whole_block));
-    };
-    return synchronised_with(past, lane) || covers(warp_order.known[lane]) ||
-           covers(block_order.known);
+    return synchronised_with(past, lane) || is_known(past, warp_order.known[lane]) ||
+           is_known(past, block_order.known);
+}
+
+bool WarpView::has_acquired(const Epoch& past, unsigned lane) const {
+    return is_known(past, warp_order.acquired[lane]) || is_known(past, block_order.acquired);
 }
 
 // The clock runs on from the last block that had this state, so old times need no clearing.
 void Ordering::start(const Block& block) {
     barrier(block);
     auto& order = block.attached<BlockOrder>();
-    order.known = {};
+    order.known = order.acquired = {};
     order.channels.clear();
-    for (const Warp& warp : block.warps) warp.attached<WarpOrder>().fenced = 0;
+    order.atomic_reads.clear();
+    for (const Warp& warp : block.warps) {
+        auto& own = warp.attached<WarpOrder>();
+        own.fenced = own.has_read_flag = 0;
+    }
 }
 
 void Ordering::barrier(const Block& block) {
@@ -58,7 +67,8 @@ void Ordering::barrier(const Block& block) {
         own.time = order.clock;
         for (const unsigned lane : each_lane(own.knowing)) {
             order.known.join(own.known[lane]);
-            own.known[lane] = {};
+            order.acquired.join(own.acquired[lane]);
+            own.known[lane] = own.acquired[lane] = {};
         }
         own.knowing = 0;
     }
@@ -80,32 +90,45 @@ void Ordering::sync_warp(const Step& step, LaneMask lanes) {
         for (const unsigned lane : each_lane(lanes)) own.seen[lane] = heard;
     }
     if ((own.knowing & lanes) == 0) return;
-    VectorClock pooled;
-    for (const unsigned lane : each_lane(own.knowing & lanes)) pooled.join(own.known[lane]);
-    for (const unsigned lane : each_lane(lanes)) own.known[lane] = pooled;
+    for (Lanes<VectorClock>* clocks : {&own.known, &own.acquired}) {
+        VectorClock pooled;
+        for (const unsigned lane : each_lane(own.knowing & lanes)) pooled.join((*clocks)[lane]);
+        for (const unsigned lane : each_lane(lanes)) (*clocks)[lane] = pooled;
+    }
     own.knowing |= lanes;
 }
 
 void Ordering::fence(const Step& step, bool block_scope) {
     const WarpView view(step);
     WarpOrder& own = view.warp_order;
+    const bool is_own = is_release_operation(*step.op);
     own.time = ++view.block_order.clock;
     for (const unsigned lane : each_lane(step.lanes)) {
-        auto& [any, device] = own.fences[lane];
+        auto& [any, device] = (is_own ? own.own_fences : own.fences)[lane];
         any = {own.time, view.block_order.last_barrier, own.known[lane], false};
         any.known.join(view.block_order.known);
         if (!block_scope) {
             device = any;
-        } else if (!has_lane(own.fenced, lane)) {
+        } else if (is_own || !has_lane(own.fenced, lane)) {
             device = {};
         }
+        if (is_own || block_scope || any.known.empty()) continue;
+        own.acquired[lane] = any.known;
+        own.knowing |= lane_bit[lane];
     }
-    own.fenced |= step.lanes;
+    if (!is_own) own.fenced |= step.lanes;
 }
 
 void Ordering::release(const Step& step, unsigned lane, u64 channel) {
     const WarpView view(step);
-    auto& [any, device] = view.warp_order.fences[lane];
+    WarpOrder& own = view.warp_order;
+    if (has_lane(own.fenced, lane)) publish(own.fences[lane], view, lane, channel);
+    if (is_release_operation(*step.op)) publish(own.own_fences[lane], view, lane, channel);
+}
+
+void Ordering::publish(std::array<Fence, 2>& fences, const WarpView& view, unsigned lane,
+                       u64 channel) {
+    auto& [any, device] = fences;
     const bool reaches_others = channel >= barriers_per_block && !address::is_shared(channel);
     if (reaches_others && device.time != 0) channels_[channel].join(completed(device, view, lane));
     if (!reaches_others || any.time != device.time)
@@ -118,6 +141,9 @@ void Ordering::acquire(const Step& step, unsigned lane, u64 channel) {
         const auto found = channels->find(channel);
         if (found == channels->end()) continue;
         view.warp_order.known[lane].join(found->second);
+        if (step.op->order == Order::acquire || step.op->order == Order::acquire_release) {
+            view.warp_order.acquired[lane].join(found->second);
+        }
         view.warp_order.knowing |= lane_bit[lane];
     }
 }

@@ -14,7 +14,11 @@ struct BlockOrder {
     u32 clock = 0;
     u32 last_barrier = 0;
     VectorClock known;                              // To all of its threads, of other blocks.
+    VectorClock acquired;                           // As in WarpOrder.
     std::unordered_map<u64, VectorClock> channels;  // Released to this block alone, by address.
+    // By address, the AccessId of its last atomic read whose value it used. Only in code with
+    // fences.
+    std::unordered_map<u64, u32> atomic_reads;
 };
 
 // What a thread knew at a fence, which its later atomic writes pass on.
@@ -31,8 +35,13 @@ struct WarpOrder {
     Lanes<Lanes<u32>> seen{};  // [a][b]: when lane a last heard from lane b.
     LaneMask knowing = 0;
     Lanes<VectorClock> known;
+    Lanes<VectorClock> acquired;  // The part of `known` that a fence or an acquire has followed.
     LaneMask fenced = 0;
-    Lanes<std::array<Fence, 2>> fences;  // Its last of any scope, and of the device's.
+    Lanes<std::array<Fence, 2>> fences;      // Its last of any scope, and of the device's.
+    Lanes<std::array<Fence, 2>> own_fences;  // Of a release operation, for that operation alone.
+    LaneMask has_read_flag = 0;
+    Lanes<u32>
+        last_flag;  // The AccessId of the last atomic write of another block that it has read.
 };
 
 // The thread that made an access, and its time.
@@ -58,11 +67,20 @@ struct WarpView {
 
     [[nodiscard]] bool follows(const Epoch& past, unsigned lane) const;
 
+    // The same, if the reader too must have a fence.
+    [[nodiscard]] bool has_acquired(const Epoch& past, unsigned lane) const;
+
     u32 block;
     u32 warp;
     BlockOrder& block_order;
     WarpOrder& warp_order;
 };
+
+// A store or an atomic with .release. A fence is another kind of instruction.
+inline bool is_release_operation(const Instruction& op) {
+    return op.order >= Order::release &&
+           (op.kind == InstructionKind::store || op.kind == InstructionKind::atomic);
+}
 
 class Ordering {
 public:
@@ -72,7 +90,7 @@ public:
     static void fence(const Step& step, bool block_scope);
 
     // An atomic or volatile write passes on what came before the thread's last fence, and such a
-    // read takes it up. No fence is asked of the reader: much published code has none.
+    // read takes it up. Much published code has no fence in the reader, so that is only a warning.
     void release(const Step& step, unsigned lane, u64 channel);
     void acquire(const Step& step, unsigned lane, u64 channel);
 
@@ -81,6 +99,8 @@ public:
     }
 
 private:
+    void publish(std::array<Fence, 2>& fences, const WarpView& view, unsigned lane, u64 channel);
+
     std::unordered_map<u64, VectorClock> channels_;
 };
 

@@ -28,6 +28,8 @@ public:
         }
     }
 
+    void on_long_run_end() override { advance(); }
+
     // Reaching further into a buffer than before is progress, which an endless loop runs out of.
     void on_access(const MemoryAccess& event) override {
         const Access& access = internal(event);

@@ -5,52 +5,14 @@
 #include "exec/registers.hpp"
 #include "observers/observers.hpp"
 #include "observers/ordering.hpp"
+#include "observers/race_advice.hpp"
 #include "observers/shadow_memory.hpp"
+#include "program/next_use.hpp"
 
 namespace warpsim {
 namespace {
 
 constexpr std::size_t fewest_records_kept = std::size_t{1} << 20;
-
-std::string advice_for(const Sources& sources, const AccessRecord& earlier,
-                       const AccessRecord& later, bool shared, bool one_element, bool overwrites) {
-    const bool both_write = earlier.kind != AccessKind::load && later.kind != AccessKind::load;
-    if (earlier.is_strong && later.is_strong) {
-        return "An atomic with block scope does not exclude other blocks. Use the one without "
-               "`_block`.";
-    }
-    if (earlier.block != later.block && earlier.line == later.line &&
-        earlier.kind == AccessKind::store && later.kind == AccessKind::store) {
-        return "Two blocks write the same element. Does the index give each thread of the grid its "
-               "own, with blockIdx in it? If they must share one, use an atomic.";
-    }
-    if (earlier.block != later.block) {
-        return "Blocks run in any order, and __syncthreads() does not reach across them. Write "
-               "results to a second buffer, update a shared element with an atomic, or read it in "
-               "a later kernel. Under a lock or a flag, put a __threadfence() before the release.";
-    }
-    if (!shared && !both_write && !one_element) {
-        return "If the kernel updates an array in place from its neighbours, write to a second "
-               "buffer instead. Within one block, a __syncthreads() between the two would also do.";
-    }
-    if (earlier.line == later.line || both_write || !shared) {
-        return fmt::format(
-            "If several threads update one element, use an atomic such as atomicAdd. If one step "
-            "uses what the last one wrote, put a {} between the steps{}.",
-            earlier.warp == later.warp ? "__syncthreads() or __syncwarp()" : "__syncthreads()",
-            earlier.warp == later.warp ? ": even the lanes of one warp need not move in lockstep"
-                                       : "");
-    }
-    if (overwrites && earlier.kind == AccessKind::load &&
-        sources.location_of(later.line).line < sources.location_of(earlier.line).line) {
-        return "Does the loop need a __syncthreads() before it refills the tile?";
-    }
-    if (earlier.warp == later.warp) {
-        return "Even the lanes of one warp need not move in lockstep. Is a __syncthreads() missing "
-               "between them, or a __syncwarp() if only this warp takes part?";
-    }
-    return "Is a __syncthreads() missing between them?";
-}
 
 // How a cell records a read or an atomic.
 enum class Keep : u8 { nothing, as_first, as_second, and_saturate };
@@ -76,12 +38,13 @@ public:
         own_ = log.id_for(record_, capacity);
         oldest_ = log.oldest();
         auto& shadow = access.region().attached<ShadowMemory>();
-        shadow.prepare(access.region(), log, request_.bytes);
+        shadow.prepare(access, log);
         cells_ = shadow.cells.data();
         shift_ = shadow.shift;
     }
 
     [[nodiscard]] const WarpView& view() const { return view_; }
+    [[nodiscard]] AccessId id_of(unsigned lane) const { return own_ + lane; }
     [[nodiscard]] bool is_strong() const { return record_.is_strong; }
 
     void run(LaneMask lanes) {
@@ -206,15 +169,69 @@ private:
     void check(AccessId id, unsigned lane) {
         const AccessRecord& past = log_[id];
         if (past.is_strong && record_.is_strong &&
-            (past.block == record_.block || (!past.block_scope && !record_.block_scope)))
+            (past.block == record_.block || (!past.block_scope && !record_.block_scope))) {
+            if (past.block != record_.block && record_.kind == AccessKind::load) {
+                check_writers_fence(id & ~saturated, lane);
+            }
             return;
+        }
         const Epoch epoch = epoch_of(id);
-        if (view_.synchronised_with(epoch, lane) || view_.follows(epoch, lane) ||
-            is_harmless(past, lane))
-            return;
+        if (view_.synchronised_with(epoch, lane)) return;
+        if (view_.follows(epoch, lane)) return check_readers_fence(past, epoch, lane);
+        if (is_harmless(past, lane) || has_observed(id & ~saturated, lane)) return;
         const auto [low, high] = std::minmax(past.line, record_.line);
         access_.step->grid->faults.add({FaultKind::race, low, high},
                                        [&] { return diagnose(past, epoch, lane); });
+    }
+
+    // An atomic write comes before all that follows a read of its value. So the block that a
+    // counter shows to be the last may reset that counter with a plain store.
+    [[nodiscard]] bool has_observed(AccessId id, unsigned lane) const {
+        const auto& reads = view_.block_order.atomic_reads;
+        const auto found = reads.find(access_.region().base + access_.offsets[lane]);
+        return !shared_ && log_[id].is_strong && log_[id].kind != AccessKind::load &&
+               found != reads.end() && id < found->second && is_fresh(found->second) &&
+               view_.synchronised_with(epoch_of(found->second), lane);
+    }
+
+    // A plain load may be served by an old copy in the multiprocessor's cache.
+    void check_readers_fence(const AccessRecord& past, const Epoch& epoch, unsigned lane) {
+        if (past.block == record_.block || record_.kind != AccessKind::load || record_.is_strong ||
+            access_.step->op->in_library || view_.has_acquired(epoch, lane)) {
+            return;
+        }
+        warn(past, epoch, lane,
+             "The writer has a fence, but the reader has none, so it may get an old value from a "
+             "cache. Put a __threadfence() between reading the flag or counter and reading the "
+             "data.");
+    }
+
+    // A thread has read a flag, and now reads what the same writer stored before that flag.
+    void check_writers_fence(AccessId id, unsigned lane) {
+        WarpOrder& own = view_.warp_order;
+        const AccessId flag = has_lane(own.has_read_flag, lane) ? own.last_flag[lane] : 0;
+        const Epoch epoch = epoch_of(id);
+        const bool is_data = is_fresh(flag) && id < flag && log_[id].kind == AccessKind::store &&
+                             log_[id].line != log_[flag].line &&
+                             epoch_of(flag).block == epoch.block &&
+                             epoch_of(flag).thread == epoch.thread;
+        if (!is_data) {
+            own.last_flag[lane] = id;
+            own.has_read_flag |= lane_bit[lane];
+        } else if (!access_.step->op->in_library && !view_.follows(epoch, lane)) {
+            warn(log_[id], epoch, lane,
+                 "Two volatile or relaxed stores may become visible in either order. Put a "
+                 "__threadfence() between writing the data and writing the flag.");
+        }
+    }
+
+    void warn(const AccessRecord& past, const Epoch& epoch, unsigned lane, const char* advice) {
+        access_.step->grid->warnings.add({FaultKind::race, past.line, record_.line}, [&] {
+            Diagnosis diagnosis = diagnose(past, epoch, lane);
+            diagnosis.headline.insert(0, "possible ");
+            diagnosis.advice = advice;
+            return diagnosis;
+        });
     }
 
     [[nodiscard]] bool is_harmless(const AccessRecord& past, unsigned lane) const {
@@ -266,9 +283,9 @@ private:
             fmt::format("race on {}, {}", describe(grid, access_.object), where(step)),
             {{location_in(grid, past.line), fmt::format("{} {}", who, verb_for(past.kind))}, own},
             fmt::format("Nothing orders the two. {}",
-                        advice_for(grid.sources, past, record_, shared_, is_contended(lane),
-                                   shared_ && access_.region().written[access_.offsets[lane]] ==
-                                                  well_defined))};
+                        race_advice(grid.sources, past, record_, shared_, is_contended(lane),
+                                    shared_ && access_.region().written[access_.offsets[lane]] ==
+                                                   well_defined))};
     }
 
     const Access& access_;
@@ -338,14 +355,17 @@ public:
         if (!shared && region.space != StateSpace::global) return;
         AccessCheck check(access, shared ? step.block().attached<AccessLog>() : global_,
                           shared ? fewest_records_kept : capacity_);
-        const LaneMask releasing =
-            access.request->kind != AccessKind::load ? check.view().warp_order.fenced : 0;
+        LaneMask releasing =
+            is_release_operation(*step.op) ? all_lanes : check.view().warp_order.fenced;
+        if (access.request->kind == AccessKind::load) releasing = 0;
         if (check.is_strong() && (releasing != 0 || !ordering_.is_silent(check.view()))) {
+            const bool uses_value = !shared && next_use(*step.frame->function, *step.op) != nullptr;
             for (const unsigned lane : each_lane(access.lanes)) {
                 const u64 channel =
                     (shared ? address::shared_window : region.base) + access.offsets[lane];
                 if (access.request->kind != AccessKind::store)
                     ordering_.acquire(step, lane, channel);
+                if (uses_value) check.view().block_order.atomic_reads[channel] = check.id_of(lane);
                 if (has_lane(releasing, lane)) ordering_.release(step, lane, channel);
             }
         }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "exec/access.hpp"
+#include "exec/grid.hpp"
 
 namespace warpsim {
 
@@ -77,15 +77,20 @@ struct ShadowMemory {
     unsigned shift = 2;
     u32 generation = 0;
 
-    void prepare(const Region& region, const AccessLog& log, unsigned access_bytes) {
-        const unsigned wanted = std::min<unsigned>(shift, std::countr_zero(access_bytes));
+    void prepare(const Access& access, const AccessLog& log) {
+        const unsigned wanted = std::min<unsigned>(shift, std::countr_zero(access.request->bytes));
         if (generation == log.generation() && wanted == shift) return;
-        Zeroed<ShadowCell> finer((region.bytes >> wanted) + 4);
-        for (std::size_t index = 0; generation == log.generation() && index < finer.size();
+        // A launch with few threads for its buffer may touch only a word here and there.
+        const LaunchSetup& setup = access.step->grid->setup;
+        const u64 bytes = access.region().bytes;
+        const bool is_dense = setup.grid.volume() * setup.block.volume() >= bytes / 1024;
+        Zeroed<ShadowCell> finer((bytes >> wanted) + 4, is_dense);
+        const std::size_t pieces = std::size_t{1} << (shift - wanted);
+        for (std::size_t index = 0; generation == log.generation() && index <= bytes >> shift;
              ++index) {
-            const ShadowCell& cell = cells[index >> (shift - wanted)];
+            const ShadowCell& cell = cells[index];
             if (std::max({cell.write, cell.first, cell.second}) >= log.oldest())
-                finer[index] = cell;
+                std::fill_n(&finer[index * pieces], pieces, cell);
         }
         cells = std::move(finer);
         shift = wanted;

@@ -1,6 +1,8 @@
 // warp-mask: the mask of a shuffle, vote or __syncwarp does not match the lanes that call it.
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "exec/barriers.hpp"
 #include "exec/describe.hpp"
 #include "observers/observers.hpp"
@@ -26,6 +28,7 @@ public:
     }
 
     void on_exchange(const Exchange& all) override {
+        if (all.is_shuffle && all.op->in_library) check_width(all);
         const LaneMask outsiders = all.lanes & lanes_where([&](unsigned lane) {
                                        return !has_lane(all.members[lane], lane);
                                    });
@@ -57,6 +60,22 @@ public:
     }
 
 private:
+    // CUDA's headers put 32 - width into bits 8 to 12 of the third operand. PTX itself allows any
+    // bits there.
+    void check_width(const Exchange& all) {
+        const Step& part = all.parts.front();
+        const unsigned lane = first_lane(part.lanes);
+        const unsigned width = warp_size - (all.in[2][lane] >> 8 & 31);
+        if (std::has_single_bit(width)) return;
+        report(part, lane, [&] {
+            return fmt::format(
+                "A shuffle's width must be 1, 2, 4, 8, 16 or 32, and this one is {}. Round it up, "
+                "and "
+                "give the spare lanes a neutral value such as 0.",
+                width);
+        });
+    }
+
     template <class Advice>
     void report(const Step& step, unsigned lane, Advice advice) {
         grid_.faults.add({FaultKind::warp_mask, step.line(), 0}, [&] {

@@ -185,7 +185,8 @@ void FunctionBuilder::move_to(const ptx::Loc& loc) {
         line = caller != lines_.end() ? caller->second : own_line(*loc.inlined_at);
     }
     // Line 0 marks code that the optimiser merged from several lines.
-    if (line != 0 || (in_library_ && loc.at.line != 0)) line_ = line;
+    has_own_line_ = line != 0 || (in_library_ && loc.at.line != 0);
+    if (has_own_line_) line_ = line;
     lines_[loc.at] = line_;
 }
 
@@ -205,9 +206,23 @@ void FunctionBuilder::translate(const ptx::Instruction& syntax) {
     emit(std::move(op));
 }
 
+// A load that the optimiser has moved has no line. The one before it may be a barrier or a loop's
+// head, so it gets the line that first uses its value.
+void FunctionBuilder::give_line_to_moved_loads(const Instruction& user) {
+    for (const Reg reg : user.in) {
+        if (const auto load = moved_loads_.extract(reg.slot))
+            function_.code[load.mapped()].line = user.line;
+    }
+}
+
 void FunctionBuilder::emit(Instruction op) {
     op.line = line_;
     op.in_library = in_library_;
+    if (has_own_line_) {
+        give_line_to_moved_loads(op);
+    } else if (op.kind == InstructionKind::load && !op.out.empty()) {
+        moved_loads_[op.out.front().slot] = function_.code.size();
+    }
     function_.code.push_back(std::move(op));
 }
 

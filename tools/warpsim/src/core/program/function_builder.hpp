@@ -49,6 +49,7 @@ private:
     void declare(const ptx::Variable& variable, std::size_t statement);
     u64 argument_offset(const ptx::Variable& variable, std::size_t statement);
     void move_to(const ptx::Loc& loc);
+    void give_line_to_moved_loads(const Instruction& user);
     void translate(const ptx::Instruction& syntax);
     void emit(Instruction op);
     Symbol* find(std::string_view name);
@@ -68,7 +69,9 @@ private:
     std::vector<const ptx::Label*> labels_;
     std::map<ptx::Position, LineId> lines_;
     LineId line_ = 0;
+    bool has_own_line_ = true;
     bool in_library_ = false;
+    std::map<u32, std::size_t> moved_loads_;  // Positions in the code, by the slot of the result.
 };
 
 }  // namespace warpsim

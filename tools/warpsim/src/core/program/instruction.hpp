@@ -64,8 +64,10 @@ struct Instruction : InstructionInfo {
     bool block_scope = false;        // .cta
     bool flush = false;              // .ftz
     bool saturate = false;           // .sat, .satfinite
-    bool relu = false;               // .relu
-    u8 axis = 0;                     // .x, .y or .z of a special register.
+    bool is_aligned =
+        false;          // .aligned: all threads of the block run this same barrier instruction.
+    bool relu = false;  // .relu
+    u8 axis = 0;        // .x, .y or .z of a special register.
     Comparison comparison;
     Product product;
     BitModifiers bits;

@@ -106,7 +106,7 @@ std::vector<const ptx::Variable*> Module::shared_variables_of(u32 kernel) const 
         if (function) {
             reached.push_back(*function);
         } else if (variable->second->space == StateSpace::shared) {
-            if (!variable->second->is_extern) found.push_back(variable->second);
+            found.push_back(variable->second);
         }
     };
     for (std::size_t next = 0; next < reached.size(); ++next) {
@@ -147,6 +147,10 @@ std::optional<Kernel> Module::kernel(const std::string& symbol) {
         kernel.parameter_bytes = last.offset + last.bytes;
     kernel.max_threads = syntax.max_threads;
     for (const ptx::Variable* variable : shared_variables_of(*index)) {
+        if (variable->is_extern) {
+            kernel.extern_shared.push_back(variable_name(std::string(variable->name)));
+            continue;
+        }
         kernel.shared.push_back({variable_name(std::string(variable->name)), shared_slot(*variable),
                                  static_cast<u32>(variable->bytes)});
         kernel.static_shared_bytes =

@@ -28,7 +28,8 @@ struct Kernel {
     u32 function = 0;
     std::vector<Parameter> parameters;
     u32 parameter_bytes = 0;
-    std::vector<SharedVariable> shared;  // All that it or its callees name.
+    std::vector<SharedVariable> shared;      // All that it or its callees name.
+    std::vector<std::string> extern_shared;  // The names that it gives the dynamic shared memory.
     u64 static_shared_bytes = 0;
     u64 max_threads = 0;
 };

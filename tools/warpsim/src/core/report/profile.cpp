@@ -27,9 +27,9 @@ double ratio(u64 part, u64 whole) {
 }
 
 std::string text_of(const Extent& extent) {
-    std::string text = grouped(extent.x);
-    if (extent.y > 1 || extent.z > 1) text += "x" + grouped(extent.y);
-    return extent.z > 1 ? text + "x" + grouped(extent.z) : text;
+    std::string text = std::to_string(extent.x);  // A comma in it would read as a second argument.
+    if (extent.y > 1 || extent.z > 1) text += "x" + std::to_string(extent.y);
+    return extent.z > 1 ? text + "x" + std::to_string(extent.z) : text;
 }
 
 std::string shortened(std::string_view text, std::size_t width) {

@@ -26,7 +26,7 @@ std::unique_ptr<Module> Simulator::load(std::string_view ptx, Module* optimised)
 }
 
 u64 Simulator::run_debug_pass(KernelCode code, const LaunchSetup& setup, FaultLog& found) {
-    Grid grid(code.module, code.kernel, setup, memory, found);
+    Grid grid(code.module, code.kernel, setup, memory, found, warnings);
     grid.add(limit_debug_pass(grid, debug_steps_per_launch));
     add_checks(grid);
     for (Observer* observer : observers) {
@@ -52,8 +52,9 @@ void Simulator::run(KernelCode code, const LaunchSetup& setup, const FaultLog& d
     launch.shared_bytes = code.kernel.static_shared_bytes + setup.dynamic_shared_bytes;
     launch.registers = setup.registers;
     launch.spill_bytes = setup.spill_bytes;
-    Grid grid(code.module, code.kernel, setup, memory, faults);
+    Grid grid(code.module, code.kernel, setup, memory, faults, warnings);
     add_checks(grid);
+    grid.add(check_shared_aliases(grid));
     grid.add(check_progress(grid, hang_budget, on_long_run));
     grid.add(count_into(grid, launch));
     grid.add(record_footprint(footprint));

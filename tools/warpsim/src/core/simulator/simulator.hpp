@@ -30,6 +30,7 @@ public:
     Sources sources;
     DeviceMemory memory;
     FaultLog faults{sources};
+    FaultLog warnings{sources};        // For what correct code can also do.
     std::vector<Observer*> observers;  // They get each event after the built-in ones.
     u64 hang_budget = 250'000'000;
     LongRunHandler on_long_run;

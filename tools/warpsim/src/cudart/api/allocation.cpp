@@ -13,11 +13,12 @@ cudaError_t allocate(RegionKind kind, void** pointer, std::size_t bytes, bool in
     if (bytes == 0) return query([&](Runtime&) { result(pointer) = nullptr; });
     return api([&](Runtime& state) {
         result(pointer) = nullptr;
-        if (!in_stream) state.timeline.refuse_during_capture(nullptr);
+        if (!in_stream) state.timeline.refuse_unsafe_call();
 
         Region* region = state.memory.allocate(kind, bytes);
         require(region != nullptr, cudaErrorMemoryAllocation);
         region->allocated_at = host_stack();
+        region->is_stream_ordered = in_stream;
         ++state.report.allocations;
         *pointer = reinterpret_cast<void*>(region->base);
         if (region->host_can_reach()) install_signal_handlers();
@@ -67,12 +68,25 @@ void release(Runtime& state, Region& region) {
 // Frees even after a kernel has failed, so that the failure is not followed by leaks.
 cudaError_t wait_and_free(void* pointer, const char* call) {
     const cudaError_t waited = api([&](Runtime& state) {
-        if (pointer != nullptr) state.timeline.synchronize_device(nullptr);
+        if (pointer == nullptr) return;
+        Region* region = state.memory.find(reinterpret_cast<u64>(pointer));
+        if (region != nullptr) region->leak_reported = true;  // Even if this call is refused.
+        state.timeline.refuse_unsafe_call();
+        if (region != nullptr && region->is_stream_ordered) {
+            state.timeline.hazards.check_free(*region, state.timeline.host(), host_stack());
+        } else {
+            state.timeline.synchronize_device(nullptr);
+        }
     });
     if (pointer == nullptr || waited == cudaErrorStreamCaptureUnsupported) return waited;
     const cudaError_t freed =
         query([&](Runtime& state) { release(state, region_to_free(state, pointer, call)); });
     return waited != cudaSuccess ? waited : freed;
+}
+
+void claim_in_stream(Runtime& state, const Region& region, Stream& stream, const char* call) {
+    state.timeline.submit(stream, {OperationKind::memset, call,
+                                   [&](Footprint& footprint) { footprint = {whole_of(region)}; }});
 }
 
 void require_managed(Runtime& state, const void* pointer, std::size_t bytes) {
@@ -118,7 +132,12 @@ cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t h
             cudaErrorMemoryAllocation);
         result(pitch) = round_up(width, pitch_alignment);
     });
-    return status != cudaSuccess ? status : cudaMalloc(devPtr, *pitch * height);
+    if (status != cudaSuccess) return status;
+    const cudaError_t allocated = cudaMalloc(devPtr, *pitch * height);
+    if (allocated != cudaSuccess || *devPtr == nullptr) return allocated;
+    return api([&](Runtime& state) {
+        state.memory.find(reinterpret_cast<u64>(*devPtr))->rows = {width, *pitch};
+    });
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pitchedDevPtr, cudaExtent extent) {
@@ -132,7 +151,13 @@ cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
         if (state.timeline.stream(hStream).capture.graph)
             stop_unsupported(state, "call `cudaMallocAsync` in a capture");
     });
-    return status != cudaSuccess ? status : allocate(RegionKind::device, devPtr, size, true);
+    if (status != cudaSuccess) return status;
+    const cudaError_t allocated = allocate(RegionKind::device, devPtr, size, true);
+    if (allocated != cudaSuccess || size == 0) return allocated;
+    return api([&](Runtime& state) {
+        claim_in_stream(state, *state.memory.find(reinterpret_cast<u64>(*devPtr)),
+                        state.timeline.stream(hStream), "cudaMallocAsync");
+    });
 }
 
 cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
@@ -141,11 +166,7 @@ cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
         Stream& stream = state.timeline.stream(hStream);
         if (stream.capture.graph) stop_unsupported(state, "call `cudaFreeAsync` in a capture");
         Region& region = region_to_free(state, devPtr, "cudaFreeAsync");
-        // Freeing conflicts with other streams' work as overwriting would.
-        const Use whole{
-            region.base, AccessKind::store, 0, {{region.base, region.base + region.bytes}}};
-        state.timeline.submit(stream, {OperationKind::memset, "cudaFreeAsync",
-                                       [&](Footprint& footprint) { footprint = {whole}; }});
+        claim_in_stream(state, region, stream, "cudaFreeAsync");
         release(state, region);
     });
 }
@@ -168,6 +189,7 @@ cudaError_t cudaHostUnregister(void* ptr) {
         Region* region = state.memory.find(reinterpret_cast<u64>(ptr));
         require(region != nullptr && region->kind == RegionKind::registered,
                 cudaErrorHostMemoryNotRegistered);
+        state.timeline.refuse_unsafe_call();
         state.timeline.synchronize_device(nullptr);
         state.memory.free(*region);
     });

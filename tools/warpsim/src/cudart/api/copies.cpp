@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "runtime/copied_data.hpp"
+#include "runtime/host_objects.hpp"
 #include "runtime/runtime.hpp"
 
 using namespace warpsim;
@@ -43,6 +45,10 @@ Side side(const cudaPitchedPtr& whole, const cudaPos& at) {
 struct Call {
     const char* name;
     std::optional<cudaStream_t> stream{};
+
+    [[nodiscard]] bool names_a_symbol() const {
+        return std::string_view(name).find("Symbol") != std::string_view::npos;
+    }
 };
 
 [[noreturn]] void refuse(Runtime& state, FaultKind kind, const Call& call,
@@ -62,11 +68,12 @@ Region* checked_region(Runtime& state, const Call& call, const Side& end, const 
         refuse(state, FaultKind::invalid_copy, call, fmt::format("has a null {}", role),
                "Was it allocated, and did that succeed?");
     }
-    if (shape.rows > 1 && end.pitch < shape.width) {
+    if ((shape.rows > 1 || end.pitch != 0) && end.pitch < shape.width) {
         refuse(state, FaultKind::invalid_copy, call,
                fmt::format("has a {} pitch smaller than its width", role),
                "Pitches and the width are all in bytes.", nullptr, cudaErrorInvalidPitchValue);
     }
+    const u64 reach = end.row(shape, shape.rows * shape.layers - 1) - end.address + shape.width;
     Region* region = state.memory.nearest(end.address);
     if (region == nullptr && !address::is_device(end.address)) {
         if (crosses_stack_frame(end.address, end.address + shape.width)) {
@@ -77,6 +84,14 @@ Region* checked_region(Runtime& state, const Call& call, const Side& end, const 
                     "It covers {}. Is the array that large? If it is a pointer, pass it with no &.",
                     counted(shape.width, "byte")));
         }
+        if (const auto room = host_bytes_if_under(end.address, reach)) {
+            refuse(state, FaultKind::invalid_copy, call,
+                   fmt::format("runs past the end of its {}, an array on the host", role),
+                   fmt::format(
+                       "It covers {}, and the array has room for at most {}. Do both ends of the "
+                       "copy have the same size, in bytes?",
+                       counted(reach, "byte"), grouped(*room)));
+        }
         return nullptr;
     }
     if (region == nullptr || region->is_freed()) {
@@ -85,7 +100,6 @@ Region* checked_region(Runtime& state, const Call& call, const Side& end, const 
                "Free a buffer only after its last use.", region);
     }
     const u64 offset = end.address - region->base;
-    const u64 reach = end.row(shape, shape.rows * shape.layers - 1) - end.address + shape.width;
     if (offset > region->bytes || std::max(reach, shape.width) > region->bytes - offset) {
         refuse(
             state, FaultKind::invalid_copy, call,
@@ -101,6 +115,10 @@ Region* checked_region(Runtime& state, const Call& call, const Side& end, const 
 
 bool on_device(const Region* region) { return region != nullptr && !region->host_can_reach(); }
 
+bool is_host_memory(const Region* region) {
+    return region == nullptr || (region->host_can_reach() && region->kind != RegionKind::managed);
+}
+
 void check_direction(Runtime& state, const Call& call, cudaMemcpyKind kind, const Region* to,
                      const Region* from) {
     require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
@@ -114,14 +132,20 @@ void check_direction(Runtime& state, const Call& call, cudaMemcpyKind kind, cons
     constexpr std::array names = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                   "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
     const auto place = [](const Region* region) { return on_device(region) ? "device" : "host"; };
+    const char* cure = "The destination comes first, as in an assignment.";
+    if (call.names_a_symbol()) {
+        cure =
+            "This call takes the direction as its fifth argument, after the offset. By default, "
+            "the end that is not the symbol is on the host.";
+    } else if (to == nullptr && from == nullptr) {
+        cure =
+            "Pass the pointer from cudaMalloc itself, with no &. A __constant__ or __device__ "
+            "variable needs cudaMemcpyToSymbol.";
+    }
     state.host_fault(
         FaultKind::invalid_copy, fmt::format("{} names the wrong direction", call.name),
         fmt::format("It says {}, but the source is on the {} and the destination on the {}. {}",
-                    names.at(kind), place(from), place(to),
-                    to == nullptr && from == nullptr
-                        ? "Pass the pointer from cudaMalloc itself, with no &. A __constant__ or "
-                          "__device__ variable needs cudaMemcpyToSymbol."
-                        : "The destination comes first, as in an assignment."));
+                    names.at(kind), place(from), place(to), cure));
     // The real runtime refuses only when host memory is said to be the device's.
     require((to != nullptr || (kind & 1) == 0) && (from != nullptr || (kind & 2) == 0));
 }
@@ -144,26 +168,6 @@ std::pair<u8*, u8*> open_row(Runtime& state, u64 address, u64 bytes, AccessKind 
     use->spans.back().end = address + bytes;
     const u64 offset = address - region->base;
     return {region->data + offset, region->written != nullptr ? region->written + offset : nullptr};
-}
-
-// Only a warning: a result may rightly have a border or a tail that nobody looks at.
-void warn_if_unwritten(Runtime& state, const Region& source, u64 offset, u64 bytes) {
-    constexpr int longer_than_padding = 16;
-    if (source.written == nullptr || state.report.launches.empty() || state.timeline.kernel_failed)
-        return;
-    const u8* marks = source.written + offset;
-    const u8* gap = std::search_n(marks, marks + bytes, longer_than_padding, never_written);
-    if (gap == marks + bytes) return;
-    const HostStack stack = host_stack();
-    state.hints.add({FaultKind::uninitialized, stack.key(), 0}, [&] {
-        return Diagnosis{
-            fmt::format("a copy to the host of bytes of {} that nothing wrote",
-                        source.label(state.sources)),
-            {{stack.location(), "the host calls"}, source.allocation_note()},
-            fmt::format("They start at byte {} of {}. If you use them: does the grid cover every "
-                        "element, with its size rounded up?",
-                        grouped(gap - source.written), grouped(source.bytes))};
-    });
 }
 
 OperationKind direction_of(cudaMemcpyKind kind, const Region* to, const Region* from) {
@@ -198,13 +202,20 @@ void copy(Runtime& state, const Call& call, Side to, Side from, Shape shape, cud
         }
     };
     // As the runtime API's "API synchronization behavior" has it: a copy within the device never
-    // makes the host wait, and one to pageable memory always does.
-    const bool waits = !stream.capture.graph &&
-                       (call.stream ? target == nullptr : !on_device(target) || !on_device(source));
-    state.timeline.submit(stream, {direction_of(kind, target, source), call.name, run,
-                                   shape.bytes(), target == nullptr || source == nullptr});
+    // makes the host wait, and one within the host or to pageable memory always does.
+    const bool within_host = is_host_memory(target) && is_host_memory(source);
+    const bool waits =
+        !stream.capture.graph &&
+        (call.stream ? target == nullptr || within_host : !on_device(target) || !on_device(source));
+    state.timeline.submit(stream, {.kind = direction_of(kind, target, source),
+                                   .name = call.name,
+                                   .run = run,
+                                   .bytes = shape.bytes(),
+                                   .pageable = target == nullptr || source == nullptr,
+                                   .is_staged = waits && source == nullptr && on_device(target)});
     if (waits) state.timeline.synchronize(stream.clock, nullptr);
     if (waits && source != nullptr && shape.bytes() == shape.width) {
+        check_size_of_pointer(state, *source, shape.width);
         warn_if_unwritten(state, *source, from.address - source->base, shape.width);
     }
 }
@@ -254,7 +265,8 @@ cudaError_t fill(const Call& call, Side to, int value, Shape shape) {
                 if (marks != nullptr) std::memset(marks, well_defined, shape.width);
             }
         };
-        const bool waits = !call.stream && target->host_can_reach();
+        warn_if_not_a_byte(state, call.name, value);
+        const bool waits = !call.stream && is_host_memory(target);
         state.timeline.submit(stream, {OperationKind::memset, call.name, run, shape.bytes()});
         if (waits) state.timeline.synchronize(stream.clock, nullptr);
     });

@@ -161,12 +161,13 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     return api([&](Runtime& state) {
         state.device_limits[limit] = value;
         if (limit == cudaLimitMallocHeapSize) state.memory.heap_capacity = value;
+        if (limit == cudaLimitStackSize) state.stack_limit = value;
     });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
     return api([&](Runtime& state) {
-        state.device_limits.insert({{cudaLimitStackSize, 1024},
+        state.device_limits.insert({{cudaLimitStackSize, state.stack_limit},
                                     {cudaLimitPrintfFifoSize, 1 << 20},
                                     {cudaLimitMallocHeapSize, state.memory.heap_capacity}});
         result(pValue) = state.device_limits[limit];
@@ -174,7 +175,10 @@ cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-    return api([](Runtime& state) { state.timeline.synchronize_device("cudaDeviceSynchronize"); });
+    return api([](Runtime& state) {
+        state.timeline.refuse_during_capture(nullptr);
+        state.timeline.synchronize_device("cudaDeviceSynchronize");
+    });
 }
 
 cudaError_t cudaDeviceReset() {
@@ -182,6 +186,9 @@ cudaError_t cudaDeviceReset() {
         if (!state.timeline.kernel_failed) state.check_leaks();
         clear_errors();
         state.timeline.synchronize_device("cudaDeviceReset");
+        state.timeline.destroy_all_streams();
+        state.events.clear();
+        state.graphs.clear();
         std::vector<u64> allocated;
         for (const auto& [base, region] : state.memory.regions()) {
             if (!region.is_freed() && !region.allocated_at.empty()) allocated.push_back(base);

@@ -49,6 +49,16 @@ constexpr std::array descriptions = {
     Entry{cudaErrorStreamCaptureUnjoined, "capturing stream has unjoined work"},
     Entry{cudaErrorStreamCaptureImplicit,
           "operation would make the legacy stream depend on a capturing blocking stream"},
+    Entry{cudaErrorStreamCaptureIsolation,
+          "dependency created on uncaptured work in another stream"},
+    Entry{cudaErrorStreamCaptureMerge,
+          "operation would result in a merge of separate capture sequences"},
+    Entry{cudaErrorStreamCaptureUnmatched, "capture was not ended in the same stream as it began"},
+    Entry{cudaErrorStreamCaptureWrongThread,
+          "attempt to terminate a thread-local capture sequence from another thread"},
+    Entry{cudaErrorCapturedEvent,
+          "operation not permitted on an event last recorded in a capturing stream"},
+    Entry{cudaErrorNotPermitted, "operation not permitted"},
     Entry{cudaErrorUnknown, "unknown error"},
 };
 

@@ -1,4 +1,7 @@
 // The runtime API: streams, events, and graphs made by capture.
+#include <algorithm>
+#include <utility>
+
 #include "runtime/runtime.hpp"
 
 using namespace warpsim;
@@ -11,36 +14,33 @@ Event& event_of(Runtime& state, cudaEvent_t handle) {
     return found->second;
 }
 
-Graph& graph_of(Runtime& state, const void* handle) {
+constexpr int highest_priority = -5;
+
+Graph& graph_of(Runtime& state, const void* handle, bool instantiated = false) {
     const auto found = state.graphs.find(handle);
     require(found != state.graphs.end());
+    if (instantiated && !found->second->is_instantiated) {
+        state.host_fault(FaultKind::invalid_call, "a graph that was never instantiated",
+                         "This call takes the cudaGraphExec_t that cudaGraphInstantiate makes from "
+                         "a cudaGraph_t.");
+    }
+    require(found->second->is_instantiated == instantiated);
     return *found->second;
 }
 
-cudaError_t destroy_graph(const void* handle) {
-    return api([&](Runtime& state) { require(state.graphs.erase(handle) == 1); });
-}
-
-cudaError_t wait_for_stream(cudaStream_t stream, const char* call) {
-    return api(
-        [&](Runtime& state) { state.timeline.synchronize(state.timeline.stream(stream), call); });
-}
-
-cudaError_t wait_for_event(cudaEvent_t handle, const char* call) {
+cudaError_t destroy_graph(const void* handle, bool instantiated) {
     return api([&](Runtime& state) {
-        const Event& event = event_of(state, handle);
-        require(!event.capture.graph, cudaErrorCapturedEvent);
-        state.timeline.synchronize(event.clock, call);
+        for (cudaStream_t side : graph_of(state, handle, instantiated).side_streams) {
+            state.timeline.destroy_stream(side);
+        }
+        state.graphs.erase(handle);
     });
 }
 
-cudaError_t call_on_host(cudaStream_t stream, const char* call,
-                         const std::function<void()>& function) {
-    return api([&](Runtime& state) {
-        state.timeline.submit(
-            state.timeline.stream(stream),
-            {OperationKind::host_function, call, [function](Footprint&) { function(); }});
-    });
+Event& uncaptured_event(Runtime& state, cudaEvent_t handle) {
+    Event& event = event_of(state, handle);
+    require(!event.capture.graph, cudaErrorCapturedEvent);
+    return event;
 }
 
 }  // namespace
@@ -49,8 +49,8 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned flags, 
     return api([&](Runtime& state) {
         require(flags <= cudaStreamNonBlocking);
         Stream& stream = state.timeline.create_stream(flags);
-        stream.priority = priority;
-        result(pStream) = Timeline::handle_of(stream);
+        stream.priority = std::clamp(priority, highest_priority, 0);
+        result(pStream) = stream.handle;
     });
 }
 
@@ -62,11 +62,7 @@ cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    return api([&](Runtime& state) {
-        Stream& found = state.timeline.stream(stream);
-        require(found.number != 0, cudaErrorInvalidResourceHandle);
-        found.is_destroyed = true;
-    });
+    return api([&](Runtime& state) { state.timeline.destroy_stream(stream); });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned* flags) {
@@ -80,21 +76,36 @@ cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int* priority) {
 cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
     return api([&](Runtime&) {
         if (leastPriority != nullptr) *leastPriority = 0;
-        if (greatestPriority != nullptr) *greatestPriority = -5;
+        if (greatestPriority != nullptr) *greatestPriority = highest_priority;
     });
 }
 
-// Work has run by the time it is asked about, so a query succeeds, and counts as waiting.
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return wait_for_stream(stream, "cudaStreamSynchronize");
+    return api([&](Runtime& state) {
+        state.timeline.synchronize(state.timeline.work_in(state.timeline.stream(stream)),
+                                   "cudaStreamSynchronize");
+    });
 }
+
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return wait_for_stream(stream, "cudaStreamQuery");
+    return api([&](Runtime& state) {
+        Stream& found = state.timeline.stream(stream);
+        state.timeline.query(state.timeline.work_in(found), found.was_queried, "cudaStreamQuery");
+    });
 }
+
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    return wait_for_event(event, "cudaEventSynchronize");
+    return api([&](Runtime& state) {
+        state.timeline.synchronize(uncaptured_event(state, event).clock, "cudaEventSynchronize");
+    });
 }
-cudaError_t cudaEventQuery(cudaEvent_t event) { return wait_for_event(event, "cudaEventQuery"); }
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    return api([&](Runtime& state) {
+        Event& found = uncaptured_event(state, event);
+        state.timeline.query(found.clock, found.was_queried, "cudaEventQuery");
+    });
+}
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
     return api([&](Runtime& state) {
@@ -103,13 +114,28 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
-    return call_on_host(stream, "cudaLaunchHostFunc", [=] { fn(userData); });
+    return api([&](Runtime& state) {
+        state.timeline.submit(state.timeline.stream(stream),
+                              {OperationKind::host_function, "cudaLaunchHostFunc",
+                               [=](Footprint&) { fn(userData); }});
+    });
 }
 
+// Unlike a host function, a callback cannot be captured, and it runs even after a kernel has
+// failed.
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
                                   void* userData, unsigned /*flags*/) {
-    return call_on_host(stream, "cudaStreamAddCallback",
-                        [=] { callback(stream, cudaSuccess, userData); });
+    return api([&](Runtime& state) {
+        Stream& found = state.timeline.stream(stream);
+        state.timeline.refuse_during_capture(&found);
+        const auto run = [&](Footprint&) {
+            callback(stream, state.timeline.pending_error(), userData);
+        };
+        state.timeline.submit(found, {.kind = OperationKind::host_function,
+                                      .name = "cudaStreamAddCallback",
+                                      .run = run,
+                                      .runs_after_failure = true});
+    });
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
@@ -158,14 +184,20 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) 
     });
 }
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
     return api([&](Runtime& state) {
         Stream& found = state.timeline.stream(stream);
         require(found.number != 0, cudaErrorStreamCaptureUnsupported);
         require(!found.capture.graph, cudaErrorIllegalState);
         found.capture.graph = std::make_shared<Graph>();
         found.capture.graph->origin = found.number;
+        found.capture.graph->mode = mode;
+        found.capture.graph->thread = std::this_thread::get_id();
     });
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
+    return api([&](Runtime&) { std::swap(result(mode), host_thread().capture_mode); });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* pGraph) {
@@ -180,7 +212,10 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* pGraph) {
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* pCaptureStatus) {
     return api([&](Runtime& state) {
-        const auto& graph = state.timeline.stream(stream).capture.graph;
+        const Stream& found = state.timeline.stream(stream);
+        require(found.number != 0 || !state.timeline.is_blocking_stream_capturing(),
+                cudaErrorStreamCaptureImplicit);
+        const auto& graph = found.capture.graph;
         result(pCaptureStatus) = cudaStreamCaptureStatusNone;
         if (graph)
             *pCaptureStatus = graph->is_invalidated ? cudaStreamCaptureStatusInvalidated
@@ -210,6 +245,7 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* pGraphExec, cudaGraph_t graph,
                                  unsigned long long /*flags*/) {
     return api([&](Runtime& state) {
         const auto copy = std::make_shared<Graph>(graph_of(state, graph));
+        copy->is_instantiated = true;
         result(pGraphExec) = state.new_handle<cudaGraphExec_t>();
         state.graphs[*pGraphExec] = copy;
     });
@@ -221,14 +257,16 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* pGraphExec, cudaGraph
 }
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t graphExec, cudaStream_t /*stream*/) {
-    return api([&](Runtime& state) { graph_of(state, graphExec); });
+    return api([&](Runtime& state) { graph_of(state, graphExec, true); });
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
     return api([&](Runtime& state) {
-        state.timeline.launch(graph_of(state, graphExec), state.timeline.stream(stream));
+        state.timeline.launch(graph_of(state, graphExec, true), state.timeline.stream(stream));
     });
 }
 
-cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return destroy_graph(graph); }
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec) { return destroy_graph(graphExec); }
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return destroy_graph(graph, false); }
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec) {
+    return destroy_graph(graphExec, true);
+}

@@ -30,6 +30,10 @@ bool overlap(const std::vector<Span>& ones, const std::vector<Span>& others) {
     return false;
 }
 
+std::string name_of(const Work& work) {
+    return work.kind == OperationKind::kernel ? work.name + "()" : work.name;
+}
+
 void protect(u64 begin, u64 end, int rights) {
     const u64 first = begin / getpagesize() * getpagesize();
     mprotect(reinterpret_cast<void*>(first), end - first, rights);
@@ -56,10 +60,13 @@ void Hazards::for_each_unfinished(const StreamClock& clock, Visit visit) {
 
 void Hazards::add(const Operation& operation, const Work& work, Footprint footprint) {
     if (footprint.empty()) return;
-    Pending added{operation.position,
-                  work.kind == OperationKind::kernel ? work.name + "()" : work.name, work.issued_at,
-                  std::move(footprint)};
-    for_each_unfinished(operation.after, [&](const Pending& earlier) { compare(earlier, added); });
+    Pending added{operation.position, name_of(work), work.issued_at, std::move(footprint)};
+    for_each_unfinished(operation.after, [&](const Pending& earlier) {
+        compare(earlier, added, faults_, "by two streams",
+                "Nothing makes the second wait for the first. Put both in one stream, or record an "
+                "event after the first and give it to cudaStreamWaitEvent before the second.");
+    });
+    if (work.is_staged) staged_ = {operation.stream, added};
     streams_.resize(std::max(streams_.size(), operation.stream + 1));
     auto& queue = streams_[operation.stream];
     const auto recent = queue.end() - static_cast<s64>(std::min(queue.size(), repeats_searched));
@@ -76,36 +83,57 @@ void Hazards::add(const Operation& operation, const Work& work, Footprint footpr
     if (reaches_host) relock_pages();
 }
 
-void Hazards::compare(const Pending& earlier, const Pending& later) {
+void Hazards::compare_with_staged_copy(const Work& work, const Footprint& footprint) {
+    if (!staged_) return;
+    compare(staged_->copy, {0, name_of(work), work.issued_at, footprint}, warnings_,
+            "by a copy and a non-blocking stream",
+            "A cudaMemcpy from pageable memory may return before the data has arrived, and a "
+            "non-blocking stream does not wait for it. Use cudaMemcpyAsync in that stream, or call "
+            "cudaDeviceSynchronize after the copy.");
+}
+
+void Hazards::check_free(const Region& region, const StreamClock& host, const HostStack& where) {
+    const Pending call{0, "cudaFree", where, {whole_of(region)}};
+    for_each_unfinished(host, [&](const Pending& earlier) {
+        compare(
+            earlier, call, faults_, "by a stream and cudaFree",
+            "cudaFree does not wait for work that uses memory from cudaMallocAsync. Free it with "
+            "cudaFreeAsync in that stream, or wait for the stream first.");
+    });
+}
+
+void Hazards::compare(const Pending& earlier, const Pending& later, FaultLog& log,
+                      const char* headline, const char* advice) {
     for (const Use& first : earlier.footprint) {
         for (const Use& second : later.footprint) {
             const bool compatible = first.kind == second.kind && first.kind != AccessKind::store;
             if (first.region != second.region || compatible || !overlap(first.spans, second.spans))
                 continue;
             const Region* region = memory_.nearest(first.region);
-            faults_.add({FaultKind::unsynchronized, earlier.issued_at.key(), later.issued_at.key()},
-                        [&] {
-                            Diagnosis diagnosis{
-                                fmt::format("unsynchronised use of {} by two streams",
-                                            region != nullptr ? region->label(sources_) : "memory"),
-                                {},
-                                "Nothing makes the second wait for the first. Put both in "
-                                "one stream, or record "
-                                "an event after the first and give it to "
-                                "cudaStreamWaitEvent before the second."};
-                            add_notes(diagnosis.notes, earlier, first);
-                            add_notes(diagnosis.notes, later, second);
-                            return diagnosis;
-                        });
+            log.add(
+                {FaultKind::unsynchronized, earlier.issued_at.key(), later.issued_at.key()}, [&] {
+                    const std::string label =
+                        region != nullptr ? region->label(sources_) : "memory";
+                    Diagnosis diagnosis{
+                        fmt::format("unsynchronised use of {} {}", label, headline), {}, advice};
+                    add_notes(diagnosis.notes, earlier, first);
+                    add_notes(diagnosis.notes, later, second);
+                    return diagnosis;
+                });
             return;
         }
     }
 }
 
-void Hazards::retire(const StreamClock& host) {
+void Hazards::retire(const StreamClock& host, const StreamClock& awaited) {
     for (std::size_t stream = 0; stream < streams_.size(); ++stream) {
         auto& queue = streams_[stream];
         while (!queue.empty() && covers(host, stream, queue.front().position)) queue.pop_front();
+    }
+    // The first wait for a staged copy is that of the call itself.
+    if (staged_ && covers(awaited, staged_->stream, staged_->copy.position) &&
+        std::exchange(staged_->has_returned, true)) {
+        staged_.reset();
     }
     lock_pages(host);
 }
@@ -115,12 +143,17 @@ void Hazards::lock_pages(const StreamClock& clock) {
     relock_pages();
 }
 
-void Hazards::relock_pages() {
+void Hazards::unlock_pages() {
     for (const u64 base : locked_regions_) {
         if (const Region* region = memory_.find(base))
             protect(base, base + region->bytes, PROT_READ | PROT_WRITE);
     }
     locked_regions_.clear();
+    any_page_is_locked = false;
+}
+
+void Hazards::relock_pages() {
+    unlock_pages();
     for (const bool for_writes : {false, true}) {
         for_each_unfinished(host_clock_,
                             [&](const Pending& pending) { lock(pending, for_writes); });
@@ -148,17 +181,19 @@ void Hazards::lock(const Pending& pending, bool for_writes) {
         if (std::find(locked_regions_.begin(), locked_regions_.end(), use.region) ==
             locked_regions_.end()) {
             locked_regions_.push_back(use.region);
+            any_page_is_locked = true;
         }
     }
 }
 
-void Hazards::host_touched(u64 address, bool writes, const HostStack& where) {
+void Hazards::host_touched(Span bytes, bool writes, const HostStack& where) {
+    const u64 address = bytes.begin;
     bool found = false;
     for_each_unfinished(host_clock_, [&](Pending& pending) {
         for (const Use& use : pending.footprint) {
             const auto span = std::partition_point(use.spans.begin(), use.spans.end(),
                                                    [&](const Span& s) { return s.end <= address; });
-            if (pending.host_reported || span == use.spans.end() || span->begin > address ||
+            if (pending.host_reported || span == use.spans.end() || span->begin >= bytes.end ||
                 (!writes && use.kind == AccessKind::load))
                 continue;
             pending.host_reported = true;

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
-#include <unwind.h>
 
 #include <algorithm>
 
@@ -72,23 +71,6 @@ HostStack host_stack_from(void* instruction) {
         stack.frames[0] = static_cast<char*>(instruction) + 1;
     }
     return stack;
-}
-
-bool crosses_stack_frame(u64 begin, u64 end) {
-    struct Search {
-        u64 begin;
-        u64 end;
-        bool found;
-    } search{begin, end, false};
-    _Unwind_Backtrace(
-        [](_Unwind_Context* context, void* raw) {
-            auto& range = *static_cast<Search*>(raw);
-            const u64 boundary = _Unwind_GetCFA(context);
-            range.found = range.found || (range.begin < boundary && boundary < range.end);
-            return _URC_NO_REASON;
-        },
-        &search);
-    return search.found;
 }
 
 }  // namespace warpsim

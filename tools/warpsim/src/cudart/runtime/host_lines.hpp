@@ -10,7 +10,4 @@ HostStack host_stack();
 // For a signal handler: starts at the instruction that was interrupted.
 HostStack host_stack_from(void* instruction);
 
-// True if the bytes start in one frame of this thread's stack and run on into its caller's.
-bool crosses_stack_frame(u64 begin, u64 end);
-
 }  // namespace warpsim

@@ -59,6 +59,7 @@ void launch(Runtime& state, const LaunchCall& call) {
     }
     setup.registers = entry.registers;
     setup.spill_bytes = entry.spill_bytes;
+    setup.stack_limit = state.stack_limit;
     setup.multiprocessors = state.model.multiprocessors;
     setup.resident_blocks =
         setup.multiprocessors *
@@ -70,6 +71,9 @@ void launch(Runtime& state, const LaunchCall& call) {
         run_kernel(state, entry, setup, footprint);
     };
     state.timeline.submit(stream, std::move(work));
+    if (state.settings.launches_block && !stream.capture.graph) {
+        state.timeline.synchronize(stream.clock, nullptr);
+    }
 }
 
 }  // namespace warpsim

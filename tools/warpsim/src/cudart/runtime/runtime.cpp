@@ -36,6 +36,14 @@ cudaError_t guarded_call(const std::function<void(Runtime&)>& body, bool despite
     try {
         require(despite_sticky_error || state.timeline.sticky_error == cudaSuccess,
                 state.timeline.sticky_error);
+        if (state.timeline.is_in_host_function && !despite_sticky_error) {
+            state.host_fault(
+                FaultKind::invalid_call, "a CUDA call inside a stream's host function",
+                "A function given to cudaLaunchHostFunc or cudaStreamAddCallback must "
+                "not call CUDA. On a GPU the call fails, or never returns. Put the work "
+                "into the stream after the host function.");
+            throw ApiError{cudaErrorNotPermitted};
+        }
         body(state);
         return cudaSuccess;
     } catch (const ApiError& error) {
@@ -96,7 +104,7 @@ void Runtime::check_leaks() {
 
 Report Runtime::take_report() {
     Report taken = std::exchange(report, {});
-    taken.warnings = hints.take();
+    taken.warnings = warnings.take();
     for (Fault& fault : faults.take()) {
         const bool ended_the_run =
             fault.kind == FaultKind::hang || fault.kind == FaultKind::unsupported;

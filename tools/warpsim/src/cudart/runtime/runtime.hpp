@@ -19,6 +19,7 @@ struct Settings {
     std::string report_path;
     std::string html_path;
     bool prints_profile = false;
+    bool launches_block = false;  // CUDA_LAUNCH_BLOCKING
     std::array<bool, fault_kind_names.size()> allowed{};
     std::optional<u64> hang_budget;
 };
@@ -33,13 +34,13 @@ struct Runtime : Simulator {
     std::recursive_mutex mutex;
     Settings settings = settings_from_environment();
     DeviceModel model;
-    FaultLog hints{sources};  // Always warnings.
     Report report;
     Registry registry{*this};
     Timeline timeline{*this, report};
     std::map<cudaEvent_t, Event> events;
     std::map<const void*, std::shared_ptr<Graph>> graphs;
     std::map<cudaLimit, std::size_t> device_limits;
+    u64 stack_limit = LaunchSetup::default_stack_limit;
     u64 next_handle = 0x5800'0000;
     bool was_timed = false;
 

@@ -1,10 +1,11 @@
-// Reads the WARPSIM_ variables of the environment.
+// Reads the environment variables that control a run.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 
 #include "runtime/runtime.hpp"
 
@@ -16,23 +17,37 @@ std::string_view variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
-// The program may change its directory before the file is written.
-std::string path_in(const char* name) {
-    return variable(name).empty() ? "" : std::filesystem::absolute(variable(name)).string();
-}
-
 [[noreturn]] void refuse(const std::string& problem) {
     fmt::print(stderr, "warpsim: {}\n", problem);
     std::_Exit(2);
+}
+
+// The path is absolute, as the program may change its directory before the file is written.
+std::string output_path(const char* name, std::string_view signature) {
+    if (variable(name).empty()) return "";
+    const std::filesystem::path path = std::filesystem::absolute(variable(name));
+    std::error_code absent;
+    if (is_regular_file(path, absent) && !is_empty(path, absent)) {
+        std::string start(256, '\0');
+        std::ifstream(path).read(start.data(), std::ssize(start));
+        if (start.find(signature) == std::string::npos) {
+            refuse(
+                fmt::format("{}: {} exists and is another sort of file, so it was not replaced. "
+                            "Choose another name.",
+                            name, path.string()));
+        }
+    }
+    return path.string();
 }
 
 }  // namespace
 
 Settings settings_from_environment() {
     Settings settings;
-    settings.report_path = path_in("WARPSIM_REPORT");
-    settings.html_path = path_in("WARPSIM_HTML");
+    settings.report_path = output_path("WARPSIM_REPORT", json_signature);
+    settings.html_path = output_path("WARPSIM_HTML", html_signature);
     settings.prints_profile = variable("WARPSIM_PROFILE") == "1";
+    settings.launches_block = variable("CUDA_LAUNCH_BLOCKING") == "1";
     for (std::string_view rest = variable("WARPSIM_ALLOW"); !rest.empty();) {
         const std::string_view kind = rest.substr(0, rest.find(','));
         rest.remove_prefix(std::min(kind.size() + 1, rest.size()));

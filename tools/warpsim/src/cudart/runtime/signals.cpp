@@ -57,7 +57,7 @@ void on_bad_access(int /*signal*/, siginfo_t* info, void* raw_context) {
     if (region == nullptr || !region->host_can_reach() || region->kind == RegionKind::registered) {
         report_crash(state, address, is_write(context), stack);
     }
-    state.timeline.hazards.host_touched(address, is_write(context), stack);
+    state.timeline.hazards.host_touched({address, address + 1}, is_write(context), stack);
     mprotect(reinterpret_cast<void*>(page), 1, PROT_READ | PROT_WRITE);
     begin_single_step(context);
 }

@@ -7,38 +7,63 @@
 namespace warpsim {
 namespace {
 
-constexpr u64 first_handle = 0x5700'0000;
-constexpr u64 handle_spacing = 16;
+// Every clock has an entry for each stream's number, so a program that creates streams without end
+// gets old numbers again. The new stream then counts as ordered after the destroyed one.
+constexpr std::size_t destroyed_streams_kept = 128;
 
 bool is_blocking(const Stream& stream) { return (stream.flags & cudaStreamNonBlocking) == 0; }
 
 }  // namespace
+
+HostThread& host_thread() {
+    thread_local HostThread state;
+    return state;
+}
 
 Timeline::Timeline(Simulator& simulator, Report& report) : hazards(simulator), report_(report) {
     create_stream(0);
 }
 
 Stream& Timeline::create_stream(unsigned flags) {
-    Stream& made = streams_.emplace_back();
-    made.number = streams_.size() - 1;
-    made.flags = flags;
+    std::size_t number = streams_.size();
+    if (free_numbers_.size() > destroyed_streams_kept) {
+        number = free_numbers_.front();
+        free_numbers_.pop_front();
+    } else {
+        streams_.emplace_back();
+    }
+    Stream& made = streams_[number];
+    made = {.number = number,
+            .handle = reinterpret_cast<cudaStream_t>(next_handle_ += 16),
+            .flags = flags,
+            .clock = std::move(made.clock)};
+    numbers_[made.handle] = number;
     return made;
 }
 
-cudaStream_t Timeline::handle_of(const Stream& stream) {
-    return reinterpret_cast<cudaStream_t>(first_handle + handle_spacing * stream.number);
+Stream& Timeline::stream(cudaStream_t handle) {
+    HostThread& thread = host_thread();
+    if (handle == cudaStreamPerThread || (handle == nullptr && thread.is_in_per_thread_call)) {
+        if (!numbers_.contains(thread.own_stream)) thread.own_stream = create_stream(0).handle;
+        handle = thread.own_stream;
+    }
+    if (handle == nullptr || handle == cudaStreamLegacy) return streams_[0];
+    const auto found = numbers_.find(handle);
+    require(found != numbers_.end(), cudaErrorInvalidResourceHandle);
+    return streams_[found->second];
 }
 
-Stream& Timeline::stream(cudaStream_t handle) {
-    if (handle == nullptr || handle == cudaStreamLegacy) return streams_[0];
-    if (handle == cudaStreamPerThread) {
-        if (per_thread_ == nullptr) per_thread_ = &create_stream(0);
-        return *per_thread_;
+void Timeline::destroy_stream(cudaStream_t handle) {
+    const auto found = numbers_.find(handle);
+    require(found != numbers_.end() && found->second != 0, cudaErrorInvalidResourceHandle);
+    free_numbers_.push_back(found->second);
+    numbers_.erase(found);
+}
+
+void Timeline::destroy_all_streams() {
+    for (const Stream& any : streams_) {
+        if (any.number != 0 && numbers_.contains(any.handle)) destroy_stream(any.handle);
     }
-    const u64 number = (reinterpret_cast<u64>(handle) - first_handle) / handle_spacing;
-    require(number < streams_.size() && !streams_[number].is_destroyed,
-            cudaErrorInvalidResourceHandle);
-    return streams_[number];
 }
 
 // The default stream and the blocking streams each wait for the other's earlier work.
@@ -64,6 +89,8 @@ void Timeline::submit(Stream& stream, Work work) {
         return;
     }
     order_after_earlier_work(stream);
+    if (work.kind == OperationKind::event_record && is_blocking(stream))
+        hazards.forget_staged_copy();
     execute(stream, work, false);
 }
 
@@ -82,10 +109,11 @@ void Timeline::execute(Stream& stream, const Work& work, bool in_graph) {
     if (work.kind == OperationKind::copy_to_device) report_.bytes_to_device += work.bytes;
     if (work.kind == OperationKind::copy_to_host) report_.bytes_to_host += work.bytes;
     if (work.kind == OperationKind::copy_on_device) report_.bytes_on_device += work.bytes;
-    if (!work.run || failure_) return;
+    if (!work.run || (failure_ && !work.runs_after_failure)) return;
 
     const bool runs_on_host = work.kind == OperationKind::host_function;
     if (runs_on_host) hazards.lock_pages(stream.clock);
+    is_in_host_function = runs_on_host;
     Footprint footprint;
     try {
         work.run(footprint);
@@ -93,7 +121,9 @@ void Timeline::execute(Stream& stream, const Work& work, bool in_graph) {
         failure_ = {static_cast<cudaError_t>(error.code), operation};
         kernel_failed = true;
     }
+    is_in_host_function = false;
     if (runs_on_host) hazards.lock_pages(host_);
+    if (!is_blocking(stream)) hazards.compare_with_staged_copy(work, footprint);
     hazards.add(operation, work, std::move(footprint));
 }
 
@@ -125,6 +155,9 @@ void Timeline::wait(Stream& stream, const Event& event) {
 std::shared_ptr<Graph> Timeline::end_capture(Stream& stream) {
     require(stream.capture.graph != nullptr, cudaErrorIllegalState);
     require(stream.capture.graph->origin == stream.number, cudaErrorStreamCaptureUnmatched);
+    require(stream.capture.graph->mode == cudaStreamCaptureModeRelaxed ||
+                stream.capture.graph->thread == std::this_thread::get_id(),
+            cudaErrorStreamCaptureWrongThread);
     Capture ended = stream.capture;
     for (Stream& any : streams_) {
         if (any.capture.graph == ended.graph) any.capture = {};
@@ -141,6 +174,7 @@ std::shared_ptr<Graph> Timeline::end_capture(Stream& stream) {
 // Each node continues the stream of one that it needs, or else starts a side stream.
 void Timeline::launch(Graph& graph, Stream& stream) {
     refuse_during_capture(&stream);
+    join(stream.clock, graph.last_launch);  // Launches of one graph never overlap.
     submit(stream, {OperationKind::graph_launch, "cudaGraphLaunch"});
     const StreamClock start = stream.clock;
     std::vector<StreamClock> ends;
@@ -153,8 +187,8 @@ void Timeline::launch(Graph& graph, Stream& stream) {
         }
         if (lane == nullptr) {
             if (branches == graph.side_streams.size())
-                graph.side_streams.push_back(create_stream(cudaStreamNonBlocking).number);
-            lane = &streams_[graph.side_streams[branches++]];
+                graph.side_streams.push_back(create_stream(cudaStreamNonBlocking).handle);
+            lane = &this->stream(graph.side_streams[branches++]);
         }
         join(lane->clock, start);
         for (const std::size_t need : node.needs) join(lane->clock, ends[need]);
@@ -163,6 +197,7 @@ void Timeline::launch(Graph& graph, Stream& stream) {
         ends.push_back(lane->clock);
     }
     for (const StreamClock& end : ends) join(stream.clock, end);
+    graph.last_launch = stream.clock;
 }
 
 void Timeline::refuse_during_capture(const Stream* stream) {
@@ -173,9 +208,36 @@ void Timeline::refuse_during_capture(const Stream* stream) {
     }
 }
 
+void Timeline::refuse_unsafe_call() {
+    const cudaStreamCaptureMode own_mode = host_thread().capture_mode;
+    for (const Stream& any : streams_) {
+        Graph* const graph = any.capture.graph.get();
+        if (graph == nullptr) continue;
+        const auto weakest = graph->thread == std::this_thread::get_id()
+                                 ? cudaStreamCaptureModeThreadLocal
+                                 : cudaStreamCaptureModeGlobal;
+        if (graph->mode <= weakest && own_mode <= weakest) refuse_during_capture(&any);
+    }
+}
+
+bool Timeline::is_blocking_stream_capturing() const {
+    return std::ranges::any_of(
+        streams_, [](const Stream& any) { return is_blocking(any) && any.capture.graph; });
+}
+
+void Timeline::query(const StreamClock& clock, bool& was_queried, const char* call) {
+    bool is_over = true;
+    for (std::size_t number = 0; number < clock.size(); ++number) {
+        is_over = is_over && covers(host_, number, clock[number]);
+    }
+    was_queried = !is_over && !was_queried;
+    require(!was_queried, cudaErrorNotReady);
+    synchronize(clock, call);
+}
+
 void Timeline::synchronize(const StreamClock& clock, const char* call) {
     join(host_, clock);
-    hazards.retire(host_);
+    hazards.retire(host_, clock);
     flush_output();
     if (call != nullptr)
         report_.operations.push_back(
@@ -186,14 +248,13 @@ void Timeline::synchronize(const StreamClock& clock, const char* call) {
     }
 }
 
-void Timeline::synchronize(Stream& stream, const char* call) {
+const StreamClock& Timeline::work_in(Stream& stream) {
     refuse_during_capture(&stream);
     if (stream.number == 0) order_after_earlier_work(stream);
-    synchronize(stream.clock, call);
+    return stream.clock;
 }
 
 void Timeline::synchronize_device(const char* call) {
-    refuse_during_capture(nullptr);
     StreamClock all;
     for (const Stream& any : streams_) join(all, any.clock);
     synchronize(all, call);

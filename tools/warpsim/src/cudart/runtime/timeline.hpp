@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <thread>
 
 #include "exec/grid.hpp"
 #include "runtime/hazards.hpp"
@@ -19,8 +20,13 @@ struct Graph {
     };
     std::vector<Node> nodes;
     std::size_t origin = 0;  // The stream that began the capture.
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+    std::thread::id thread;  // The one that began the capture.
     bool is_invalidated = false;
-    std::vector<std::size_t> side_streams;  // Of an instantiated graph, for its parallel branches.
+
+    bool is_instantiated = false;            // Only such a graph has the rest.
+    std::vector<cudaStream_t> side_streams;  // For its parallel branches.
+    StreamClock last_launch;
 };
 
 // Where a stream or an event stands in a capture.
@@ -30,10 +36,11 @@ struct Capture {
 };
 
 struct Stream {
-    std::size_t number = 0;
+    std::size_t number = 0;  // Its place in every clock.
+    cudaStream_t handle = nullptr;
     unsigned flags = 0;
     int priority = 0;
-    bool is_destroyed = false;
+    bool was_queried = false;
     StreamClock clock;
     Capture capture;
 };
@@ -44,8 +51,19 @@ struct Event {
     std::size_t stream = 0;
     std::size_t position = 0;  // 0 until it is recorded.
     std::chrono::steady_clock::time_point time;
+    bool was_queried = false;
     Capture capture;
 };
+
+// What CUDA keeps for each host thread.
+struct HostThread {
+    cudaStream_t own_stream = nullptr;  // What cudaStreamPerThread stands for.
+    bool is_in_per_thread_call =
+        false;  // The caller was compiled with --default-stream per-thread.
+    cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
+};
+
+HostThread& host_thread();
 
 class Timeline {
 public:
@@ -53,7 +71,8 @@ public:
 
     Stream& create_stream(unsigned flags);
     Stream& stream(cudaStream_t handle);
-    static cudaStream_t handle_of(const Stream& stream);
+    void destroy_stream(cudaStream_t handle);
+    void destroy_all_streams();
 
     void submit(Stream& stream, Work work);
     void record(Event& event, Stream& stream);
@@ -61,13 +80,29 @@ public:
     void launch(Graph& graph, Stream& stream);
     std::shared_ptr<Graph> end_capture(Stream& stream);
 
+    // What a wait for the stream waits for.
+    const StreamClock& work_in(Stream& stream);
+
     // The host waits. If a kernel that it waited for failed, these throw that error.
     void synchronize(const StreamClock& clock, const char* call);
-    void synchronize(Stream& stream, const char* call);
     void synchronize_device(const char* call);
 
-    // Fails, and invalidates the capture, if a call that waits is made during one.
+    // On a GPU, work may or may not have finished when the host asks. So a first query says that it
+    // has not, and a second one waits for it.
+    void query(const StreamClock& clock, bool& was_queried, const char* call);
+
+    // These fail, and invalidate the capture. The first is for a call that waits for `stream`, or
+    // for all if that is null. The second is for one like cudaMalloc, which a capture's mode may
+    // allow.
     void refuse_during_capture(const Stream* stream);
+    void refuse_unsafe_call();
+
+    [[nodiscard]] bool is_blocking_stream_capturing() const;
+
+    // The error of a kernel that has failed, whether or not the host has seen it.
+    [[nodiscard]] cudaError_t pending_error() const {
+        return failure_ ? failure_->first : cudaSuccess;
+    }
 
     [[nodiscard]] const StreamClock& host() const { return host_; }
     void flush_output();
@@ -77,6 +112,7 @@ public:
     DeviceOutput output;
     cudaError_t sticky_error = cudaSuccess;
     bool kernel_failed = false;
+    bool is_in_host_function = false;
 
 private:
     void order_after_earlier_work(Stream& stream);
@@ -84,7 +120,9 @@ private:
 
     Report& report_;
     std::deque<Stream> streams_;
-    Stream* per_thread_ = nullptr;
+    std::map<cudaStream_t, std::size_t> numbers_;  // Of the streams that exist.
+    std::deque<std::size_t> free_numbers_;
+    u64 next_handle_ = 0x5700'0000'0000;
     StreamClock host_;
     std::optional<std::pair<cudaError_t, Operation>> failure_;
 };

@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 
+#include "memory/region.hpp"
 #include "observers/footprint.hpp"
 #include "runtime/host_lines.hpp"
 
@@ -26,8 +27,15 @@ struct Work {
     std::function<void(Footprint&)> run{};  // May throw KernelError.
     u64 bytes = 0;
     bool pageable = false;
+    bool is_staged = false;  // The call returns when the source is read, before the data arrives.
+    bool runs_after_failure = false;
     HostStack issued_at = host_stack();
 };
+
+// Allocating and freeing conflict with other work as overwriting would.
+inline Use whole_of(const Region& region) {
+    return {region.base, AccessKind::store, 0, {{region.base, region.base + region.bytes}}};
+}
 
 // For each stream, how many of its operations are over.
 using StreamClock = std::vector<std::size_t>;
