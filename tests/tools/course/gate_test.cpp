@@ -67,3 +67,16 @@ TEST_CASE_METHOD(GateFixture, "an alternative must pass") {
     fs::copy_file(starter, recipe.test_folder() / "alternatives/other.cpp");
     rejects("other.cpp", "must pass");
 }
+
+TEST_CASE("each of the course's starters and mistakes says how it must fail") {
+    for (const Recipe& exercise : real_catalog().exercises) {
+        CAPTURE(exercise.name);
+        CHECK(fs::exists(exercise.starter_folder() / "expect.txt"));
+        for (const fs::path& mistake : list_folder(exercise.test_folder() / "mistakes")) {
+            CAPTURE(mistake);  // `fault (` alone matches every kind of fault.
+            if (fs::is_regular_file(mistake)) {
+                CHECK_THAT(read_file(mistake), !ContainsSubstring("expect: fault (\n"));
+            }
+        }
+    }
+}

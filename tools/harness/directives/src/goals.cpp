@@ -74,7 +74,8 @@ void require_parallel_openacc() {
         require(!kernel.parallel_loops.empty(),
                 "no loop of the kernel at {} is shared out among threads.\n"
                 "`parallel` alone has every gang run every iteration, and `kernels` leaves a loop\n"
-                "serial unless GCC can prove it independent. `parallel loop` shares it out.",
+                "serial unless GCC can prove it independent. GCC ignores an `independent` clause\n"
+                "there, although other compilers obey it. `parallel loop` shares the loop out.",
                 kernel.where);
         require(kernel.gang && kernel.vector,
                 "the kernel at {} does not use the {} level; the goal is both gang and vector.\n"
