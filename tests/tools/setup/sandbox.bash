@@ -27,8 +27,8 @@ setup() {
     list hip <<<"file:$SANDBOX/installed/hip-pkg  apt-hip-pkg  -"
     list sycl <<<"file:$SANDBOX/installed/sycl-pkg  -  conda-sycl-pkg"
 
-    mapfile -t utilities < <(type -P bash cat chmod cksum cp date dirname env find flock grep ln \
-        mkdir mktemp mv nproc paste readlink realpath rm rmdir script sed setsid sleep stat tee touch)
+    mapfile -t utilities < <(type -P awk bash cat chmod cksum cp date dirname env find flock grep \
+        ln mkdir mktemp mv nproc paste readlink realpath rm rmdir script sed setsid sleep stat tee touch)
     ln -s "${utilities[@]}" "$SANDBOX/bin"
 
     unset "${!COURSE_@}" "${!CONDA_@}" "${!MAMBA_@}" "${!CMAKE_@}" "${!CUDA@}" "${!NVCC_@}" \

@@ -304,3 +304,20 @@ END
         done
     done < <(sed 's/#.*//' "$project"/tools/setup/packages/{core,cuda}.txt)
 }
+
+@test "help installs and builds nothing" {
+    run -0 course --help
+    [[ $output == *'Running and measuring:'*'  run       Compile and run any CUDA program'* ]]
+    [[ ! -s calls && ! -e $checkout/build ]]
+}
+
+@test "a read-only checkout gets advice" {
+    # Root may write anywhere, so it gives up that right.
+    local as_user=()
+    ((EUID != 0)) || as_user=("$(PATH=$real_path type -P setpriv)" --bounding-set -dac_override)
+    chmod a-w "$checkout"
+    run "${as_user[@]}" "$checkout/course" list
+    chmod u+w "$checkout"
+    [[ $status == 2 && $output == *'no permission'*'course init ~/warps'* ]]
+    [[ ! -s calls ]]
+}
