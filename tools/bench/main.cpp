@@ -74,6 +74,17 @@ void list_ladders(const std::vector<Ladder>& ladders, const Options& options) {
     }
 }
 
+bool is_untouched(const Rung& rung) {
+    if (rung.origin != Origin::answer) return false;
+    Rung starter = rung;
+    starter.origin = Origin::starter;
+    const auto text_of = [](const Rung& version) {
+        const fs::path file = source_of(version, true);
+        return fs::exists(file) ? course::replace_all(course::read_file(file), "\r\n", "\n") : "";
+    };
+    return text_of(rung) == text_of(starter);
+}
+
 // The entries that this machine can run, ladder by ladder. `notes` says why the others cannot.
 std::vector<Entry> plan(const std::vector<Ladder>& ladders, const Options& options,
                         std::string& notes) {
@@ -91,6 +102,12 @@ std::vector<Entry> plan(const std::vector<Ladder>& ladders, const Options& optio
             if (missing.empty()) {
                 for (const Entry& entry : entries_of(ladder, rung, options))
                     entries.push_back(entry);
+                if (options.mine && is_untouched(rung)) {
+                    notes += fmt::format(
+                        "{}/{} is still the starter: you have not edited {}.\n\n", ladder.name,
+                        rung.name,
+                        source_of(rung, true).lexically_relative(source_root()).string());
+                }
             } else if (missing != no_gpu && (no_gpu.empty() || missing != catalog().cuda_missing)) {
                 notes += fmt::format("Skipped {}/{}: {}\n\n", ladder.name, rung.name, missing);
             }

@@ -66,7 +66,10 @@ std::optional<Options> parse_options(int count, char** values) {
     }
     if (app.count("--samples") > 0) options.samples = whole_number("--samples", samples, 2, 10'000);
     if (app.count("--csv") > 0) options.csv = course::results_file(csv);
-    if (app.count("--md") > 0) options.markdown = course::results_file(markdown);
+    if (app.count("--md") > 0) {
+        options.markdown = course::results_file(
+            markdown, {"a table of ./course bench", "The exercises' rungs are "});
+    }
     if (!options.csv.empty() && options.csv == options.markdown) {
         throw std::runtime_error("--csv and --md name the same file");
     }

@@ -15,6 +15,7 @@ namespace course {
 namespace {
 
 constexpr int format_version = 1;
+constexpr std::size_t most_versions_kept = 100;  // For each exercise.
 
 // FNV-1a, because the value is stored and std::hash may differ from one build to the next.
 std::string fingerprint_in(const fs::path& folder, const Recipe& exercise) {
@@ -53,6 +54,7 @@ Progress::Progress(const fs::path& root) : file_(root / ".course" / "progress.js
 
 void Progress::load() {
     entries_.clear();
+    versions_passed_.clear();
     hints_.clear();
     place_.clear();
     last_passed_.clear();
@@ -67,11 +69,14 @@ void Progress::load() {
             entries_[name] = {entry.at("result"), entry.at("fingerprint"), entry.at("obstacles")};
         }
         // A record need not have these.
+        versions_passed_ = saved.value("versions_passed", versions_passed_);
+        for (const auto& [name, entry] : entries_) note_result(name, entry);
         hints_ = saved.value("hints", hints_);
         place_ = saved.value("place", "");
         last_passed_ = saved.value("last_passed", "");
     } catch (const nlohmann::json::exception&) {
         entries_.clear();
+        versions_passed_.clear();
         fs::path kept = file_.string() + ".damaged";
         for (int number = 2; fs::exists(kept); ++number) {
             kept = fmt::format("{}.damaged-{}", file_.string(), number);
@@ -84,11 +89,23 @@ void Progress::load() {
     }
 }
 
+void Progress::note_result(const std::string& name, const Entry& entry) {
+    if (entry.result == "skipped") return;
+    std::vector<std::string>& versions = versions_passed_[name];
+    std::erase(versions, entry.fingerprint);
+    if (entry.result == "passed") versions.push_back(entry.fingerprint);
+    if (versions.size() > most_versions_kept) versions.erase(versions.begin());
+    if (versions.empty()) versions_passed_.erase(name);
+}
+
 Status Progress::status(const Recipe& exercise) const {
     const std::string now = fingerprint(exercise);
+    if (const auto found = versions_passed_.find(exercise.name);
+        found != versions_passed_.end() && std::ranges::count(found->second, now) > 0) {
+        return Status::passed;
+    }
     if (const auto found = entries_.find(exercise.name); found != entries_.end()) {
         const Entry& entry = found->second;
-        if (entry.fingerprint == now && entry.result == "passed") return Status::passed;
         if (entry.fingerprint == now && entry.result == "skipped" &&
             entry.obstacles == obstacles(exercise)) {
             return Status::skipped;
@@ -102,6 +119,7 @@ void Progress::record(const Recipe& exercise, const std::string& checked, Outcom
         if (outcome != Outcome::skipped) {
             const bool passed = outcome == Outcome::passed;
             entries_[exercise.name] = {passed ? "passed" : "failed", checked, ""};
+            note_result(exercise.name, entries_[exercise.name]);
             if (passed) last_passed_ = exercise.name;
         } else if (status(exercise) != Status::passed) {
             // A pass that was earned on a better equipped machine still stands.
@@ -138,7 +156,8 @@ void Progress::update(const std::function<void()>& change) {
                             {"exercises", nlohmann::json::object()},
                             {"hints", hints_},
                             {"place", place_},
-                            {"last_passed", last_passed_}};
+                            {"last_passed", last_passed_},
+                            {"versions_passed", versions_passed_}};
     for (const auto& [name, entry] : entries_) {
         saved["exercises"][name] = {{"result", entry.result},
                                     {"fingerprint", entry.fingerprint},

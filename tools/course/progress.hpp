@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "grading/verdict.hpp"
 #include "workspace/recipe.hpp"
@@ -56,10 +57,13 @@ private:
         std::string obstacles;  // A skip stands only while its cause does.
     };
 
+    void note_result(const std::string& name, const Entry& entry);
     void update(const std::function<void()>& change);
 
     fs::path file_;
-    std::map<std::string, Entry> entries_;
+    std::map<std::string, Entry> entries_;  // The latest result of each exercise.
+    // The fingerprints whose own latest check was a pass, oldest first.
+    std::map<std::string, std::vector<std::string>> versions_passed_;
     std::map<std::string, std::size_t> hints_;
     std::string place_;
     std::string last_passed_;

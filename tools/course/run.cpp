@@ -9,12 +9,14 @@
 #include "commands.hpp"
 #include "system/gpu.hpp"
 #include "system/process.hpp"
+#include "warpsim/report.hpp"
 
 namespace course {
 namespace {
 
-// Clears the way for one of warpsim's files, so that an old one is never taken for this run's.
-std::string prepare_output(const std::string& path, const RunOptions& options) {
+// The absolute path for one of warpsim's files. Throws if it must not be written there.
+std::string prepare_output(const std::string& path, const OutputKind& kind,
+                           const RunOptions& options) {
     if (path.empty()) return path;
     const fs::path file = fs::absolute(path);
     std::error_code absent;
@@ -23,8 +25,8 @@ std::string prepare_output(const std::string& path, const RunOptions& options) {
             fmt::format("{} is a source file: a report would destroy it", path));
     }
     if (fs::is_directory(file)) throw std::runtime_error(path + " is a folder, not a file");
+    require_replaceable(file, kind);
     fs::create_directories(file.parent_path());
-    if (fs::is_regular_file(fs::symlink_status(file))) fs::remove(file);
     return file.string();
 }
 
@@ -33,8 +35,19 @@ Arguments simulator_environment(const RunOptions& options) {
     const auto set = [&](const char* name, const std::string& value) {
         if (!value.empty()) environment.push_back(fmt::format("{}={}", name, value));
     };
-    set("WARPSIM_REPORT", prepare_output(options.report, options));
-    set("WARPSIM_HTML", prepare_output(options.html, options));
+    const std::string report =
+        prepare_output(options.report, {"a report of warpsim", warpsim::json_signature}, options);
+    const std::string page =
+        prepare_output(options.html, {"a page of warpsim", warpsim::html_signature}, options);
+    if (!report.empty() && report == page && !report.starts_with("/dev/")) {
+        throw std::runtime_error("--report and --html name the same file");
+    }
+    // An old file must never be taken for this run's.
+    for (const std::string& file : {report, page}) {
+        if (fs::is_regular_file(fs::symlink_status(file))) fs::remove(file);
+    }
+    set("WARPSIM_REPORT", report);
+    set("WARPSIM_HTML", page);
     set("WARPSIM_ALLOW", fmt::format("{}", fmt::join(options.allowed, ",")));
     set("WARPSIM_HANG_BUDGET", options.hang_budget > 0 ? std::to_string(options.hang_budget) : "");
     set("WARPSIM_PROFILE", options.no_profile ? "" : "1");

@@ -1,4 +1,4 @@
-// `course hint`, `explain`, `jump` and `reset`.
+// `course hint`, `explain` and `jump`.
 #include <fmt/format.h>
 
 #include <stdexcept>
@@ -20,41 +20,6 @@ Recipe exercise_to_explain(const Workspace& workspace, const Progress& progress)
         furthest = exercise;
     }
     return furthest ? *furthest : choose_exercise(workspace, progress, "");
-}
-
-// Making a folder either succeeds or finds it taken, so two resets never share one.
-fs::path new_numbered_folder(const fs::path& parent) {
-    fs::create_directories(parent);
-    for (std::size_t number = list_folder(parent).size() + 1;; ++number) {
-        fs::path folder = parent / std::to_string(number);
-        if (!fs::exists(folder) && fs::create_directory(folder)) return folder;
-    }
-}
-
-void reset_exercise(const Recipe& exercise, Progress& progress) {
-    std::map<std::string, std::string> starters;  // Of the files that differ from theirs.
-    fs::path kept;
-    for (const std::string& file : exercise.files) {
-        const fs::path own = exercise.student_folder() / file;
-        const std::string starter = read_file(exercise.starter_folder() / file);
-        if (fs::exists(own)) {
-            const std::string work = read_file(own);
-            if (work == starter) continue;
-            if (kept.empty()) {
-                kept = new_numbered_folder(exercise.root / ".course" / "kept" / exercise.name);
-            }
-            write_file(kept / file, work);
-            fmt::print("Your {} is kept as {}\n", file, shorten_paths((kept / file).string()));
-        }
-        starters[file] = starter;
-    }
-    // Only now that every copy is safe.
-    for (const auto& [file, starter] : starters) {
-        write_file(exercise.student_folder() / file, starter);
-    }
-    progress.forget_hints(exercise);
-    fmt::print("{} is {}.\n", exercise.name,
-               starters.empty() ? "already the starter" : "the starter again");
 }
 
 }  // namespace
@@ -95,16 +60,6 @@ int jump_command(const Workspace& workspace, const std::string& name) {
             "reason: ./course doctor\n");
     } else {
         fmt::print("    run    ./course watch\n");
-    }
-    return 0;
-}
-
-int reset_command(const Workspace& workspace, const std::vector<std::string>& names) {
-    Progress progress(workspace.catalog().root);
-    for (const Recipe& exercise : names.empty()
-                                      ? std::vector{choose_exercise(workspace, progress, "")}
-                                      : workspace.find(names)) {
-        reset_exercise(exercise, progress);
     }
     return 0;
 }

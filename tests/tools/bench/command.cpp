@@ -72,11 +72,20 @@ TEST_CASE("all ten ladders run on the CPU, into a CSV and a Markdown file") {
     const std::string markdown = read_file(folder.path() / "all.md");
     CHECK(has(markdown, "## heat, size 65, 500 steps\n\n| variant |"));
     CHECK(has(markdown, "Only the CPU and OpenCL rungs") == !nvidia_gpu().missing.empty());
+
+    // Its own files may be replaced.
+    CHECK(run_bench({"scan", "--size", "65", "--variant", "cpu", "--samples", "2", "--csv",
+                     "new folder/é.csv", "--md", "all.md"},
+                    folder.path())
+              .status == 0);
+    CHECK(split_lines(read_file(folder.path() / "new folder/é.csv")).size() == 2);
 }
 
 TEST_CASE("a bad request is refused before any work, and an older file is kept") {
     const ScratchFolder folder;
-    write_file(folder.path() / "old.csv", "kept");
+    const std::string old = "Benchmark,Device,Device Name,Variant,Size\n";
+    write_file(folder.path() / "old.csv", old);
+    write_file(folder.path() / "notes.md", "# My notes\n");
     std::vector<std::pair<Words, std::string>> cases = {
         {{"sacn"}, "there is no ladder 'sacn'"},
         {{"scan", "--variant", "cublas"}, "there is no variant 'cublas'"},
@@ -87,7 +96,8 @@ TEST_CASE("a bad request is refused before any work, and an older file is kept")
         {{"scan", "--samples", "1"}, "--samples must be"},
         {{"scan", "--md", "."}, "plain file"},
         {{"scan", "--md", "old.csv/a.md"}, "not a writable folder"},
-        {{"scan", "--md", "./old.csv"}, "the same file"},
+        {{"scan", "--md", "./old.csv"}, "is not a table of ./course bench"},
+        {{"scan", "--md", "notes.md"}, "is not a table of ./course bench"},
         {{"--device", "sim"}, "--help"}};
     if (!nvidia_gpu().missing.empty()) {
         cases.push_back({{"scan", "--variant", "tuned"}, "none of those rungs can run here"});
@@ -98,8 +108,12 @@ TEST_CASE("a bad request is refused before any work, and an older file is kept")
         INFO(exit.output);
         CHECK(exit.status == 2);
         CHECK(has(exit.output, refusal.second));
-        CHECK(read_file(folder.path() / "old.csv") == "kept");
+        CHECK(read_file(folder.path() / "old.csv") == old);
     }
+    CHECK(has(run_bench({"scan", "--csv", "a", "--md", "./a"}, folder.path()).output,
+              "the same file"));
+    CHECK(run_bench({"scan", "--csv", "notes.md"}, folder.path()).status == 2);
+    CHECK(read_file(folder.path() / "notes.md") == "# My notes\n");
 }
 
 TEST_CASE("OpenCL kernels are timed, and a wrong one loses only its rung", "[opencl]") {
@@ -119,6 +133,14 @@ TEST_CASE("OpenCL kernels are timed, and a wrong one loses only its rung", "[ope
     CHECK(has(exit.output, "it does not compile"));
     CHECK(has(exit.output, "| opencl-naive |"));
     CHECK(has(exit.output, "## reduction, size 259"));
+    CHECK_FALSE(has(exit.output, "still the starter"));
+
+    const std::string product = "06-opencl/cl-local-matmul/";
+    tree.write(product + "cl-local-matmul.cl",
+               read_file(bench::source_root() / "tests" / product / "starter/cl-local-matmul.cl"));
+    CHECK(has(
+        tree.run({"matmul", "--size", "16", "--samples", "2", "--variant", "opencl-tiled"}).output,
+        "matmul/opencl-tiled is still the starter"));
 }
 
 TEST_CASE("a CUDA file that does not compile, crashes, hangs or is wrong loses only its rung",

@@ -16,6 +16,7 @@ course_add_test(course-commands
     LABELS course)
 # Each check is in a new checkout, so nothing that it stored would be used again.
 set_tests_properties(course-commands PROPERTIES ENVIRONMENT COURSE_CACHE_MIB=0)
+course_add_hidden_test(course-full-disk course-commands "[.full-disk]")
 
 course_add_test(course-watch
     SOURCES session.cpp watch_test.cpp
@@ -36,6 +37,9 @@ if(COURSE_CLANGD)
         DEFINITIONS "COURSE_CLANGD=\"${COURSE_CLANGD}\""
         DEPENDS course
         LABELS course)
+    foreach(name roofline vector-add acc-data cl-vector-add)
+        course_add_hidden_test(course-editor-${name} course-editor "[.exercise]" --section ${name})
+    endforeach()
 else()
     course_add_skipped_test(course-editor "needs clangd")
 endif()

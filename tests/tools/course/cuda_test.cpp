@@ -122,7 +122,7 @@ TEST_CASE("run passes on arguments, input and flags, and keeps stdout for the pr
 TEST_CASE("run leaves no stale report, and never writes one over the source") {
     const Checkout checkout({});
     write_file(checkout.root() / "broken.cu", "oops");
-    write_file(checkout.root() / "r.json", "{}");
+    write_file(checkout.root() / "r.json", R"({"allocations":0,"bytes_to_device":0})");
     const Exit exit = checkout.course({"run", "broken.cu", "--report", "r.json"});
     CHECK(exit.status == 1);
     CHECK_THAT(exit.output, ContainsSubstring("broken.cu does not compile"));
@@ -130,4 +130,27 @@ TEST_CASE("run leaves no stale report, and never writes one over the source") {
 
     CHECK(checkout.course({"run", "broken.cu", "--html", "broken.cu"}).status == 2);
     CHECK(read_file(checkout.root() / "broken.cu") == "oops");
+}
+
+TEST_CASE("an output option never replaces a file of another sort") {
+    const Checkout checkout({"roofline"});
+    const fs::path answer = checkout.student_file("roofline");
+    const std::string work = read_file(answer);
+    const std::string page = "<!doctype html><title>warpsim report</title>";
+    write_file(checkout.root() / "broken.cu", "oops");
+    write_file(checkout.root() / "old.html", page);
+    fs::create_symlink(answer, checkout.root() / "link.json");
+    for (const Arguments& command :
+         std::vector<Arguments>{{"run", "broken.cu", "--html", answer},
+                                {"run", "broken.cu", "--report", answer, "--html", "old.html"},
+                                {"run", "broken.cu", "--report", "link.json"},
+                                {"run", "broken.cu", "--report", "old.html"},
+                                {"verify", "roofline", "--time", "--csv", answer}}) {
+        CAPTURE(command);
+        const Exit exit = checkout.course(command);
+        CHECK(exit.status == 2);
+        CHECK_THAT(exit.output, ContainsSubstring("so it was not replaced"));
+        CHECK(read_file(answer) == work);
+        CHECK(read_file(checkout.root() / "old.html") == page);
+    }
 }

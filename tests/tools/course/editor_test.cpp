@@ -12,15 +12,9 @@ Exit clangd(const fs::path& file) {
                         std::chrono::minutes(5));
 }
 
-}  // namespace
-
-TEST_CASE("clangd reads the students' files with no error") {
-    const std::string name = GENERATE("roofline", "vector-add", "acc-data", "cl-vector-add");
+void check_exercise(const std::string& name) {
     const Recipe real = load_recipe(real_catalog().build / "recipes" / (name + ".json"));
-    if (real.runs.front().compile.empty()) {
-        WARN(name << " was not tested: it " << real.runs.front().missing);
-        return;
-    }
+    if (real.runs.front().compile.empty()) skip_test(real.runs.front().missing);
     const Checkout checkout({name});
     fs::create_directories(checkout.root() / "tools/course");
     fs::copy(real_catalog().root / "tools/course/clangd", checkout.root() / "tools/course/clangd");
@@ -29,6 +23,14 @@ TEST_CASE("clangd reads the students' files with no error") {
         const Exit exit = clangd(checkout.recipe(name).student_folder() / file);
         INFO(file << '\n' << exit.output);
         CHECK(exit.succeeded());
+    }
+}
+
+}  // namespace
+
+TEST_CASE("clangd reads the students' files with no error", "[.exercise]") {
+    for (const std::string name : {"roofline", "vector-add", "acc-data", "cl-vector-add"}) {
+        DYNAMIC_SECTION(name) { check_exercise(name); }
     }
 }
 

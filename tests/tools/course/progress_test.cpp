@@ -20,6 +20,72 @@ TEST_CASE("a pass belongs to the file's content") {
     CHECK(checkout.status("roofline") == "passed");
 }
 
+TEST_CASE("every version that passed counts again when it comes back, until it fails") {
+    const Checkout checkout({"roofline"});
+    checkout.grade_by_word({"roofline"});
+    const fs::path file = checkout.student_file("roofline");
+    for (const char* version : {"// solved 1\n", "// solved 2\n"}) {
+        write_file(file, version);
+        REQUIRE(checkout.course({"check", "roofline"}).status == 0);
+    }
+    REQUIRE(checkout.course({"reset", "roofline"}).status == 0);
+    REQUIRE(checkout.course({"check", "roofline"}).status == 1);
+    write_file(file, read_file(checkout.root() / ".course/kept/roofline/1/roofline.cpp"));
+    CHECK(checkout.status("roofline") == "passed");
+    write_file(file, "// solved 1\n");
+    CHECK(checkout.status("roofline") == "passed");
+
+    checkout.set("roofline", "/runs/0/compile", R"(["false"])");
+    REQUIRE(checkout.course({"check", "roofline"}).status == 1);
+    CHECK(checkout.status("roofline") == "started");
+}
+
+TEST_CASE("a failure of the machine is no verdict, and erases no pass") {
+    const Checkout checkout({"roofline"});
+    checkout.solve("roofline");
+    REQUIRE(checkout.course({"check", "roofline"}).status == 0);
+    std::string cause = "the compiler could not finish";
+    SECTION("a quota") {
+        checkout.set("roofline", "/runs/0/compile",
+                     R"(["sh", "-c", "! echo as: Disk quota exceeded"])");
+    }
+    SECTION("no memory for the compiler") {
+        checkout.set("roofline", "/runs/0/compile",
+                     R"(["sh", "-c", "! echo g++: Killed signal terminated program cc1plus"])");
+    }
+    SECTION("no memory for the test") {
+        checkout.set("roofline", "/runs/0/launcher", R"(["sh", "-c", "kill -KILL $$"])");
+        cause = "the test was killed";
+    }
+    const Exit exit = checkout.course({"check", "roofline"});
+    CHECK(exit.status == 2);
+    CHECK_THAT(exit.output, ContainsSubstring(cause) && !ContainsSubstring("FAIL"));
+    CHECK(checkout.status("roofline") == "passed");
+}
+
+TEST_CASE("a full disk is no verdict, and erases no pass", "[.full-disk]") {
+    const Checkout checkout({"roofline"});
+    const fs::path small = checkout.root() / "small";
+    fs::create_directory(small);
+    const auto on_disk_of = [&](const char* size, const std::string& command) {
+        const std::string script = R"(mount -t tmpfs -o "size=$0" none "$TMPDIR" && )" + command;
+        return run_captured({{"unshare", "--map-root-user", "--mount", "sh", "-c", script, size},
+                             {"TMPDIR=" + small.string(), "COURSE_CACHE_MIB=0"},
+                             checkout.root()},
+                            std::chrono::minutes(5));
+    };
+    if (!on_disk_of("4k", "true").succeeded()) skip_test("needs user namespaces, to mount a disk");
+    checkout.solve("roofline");
+    REQUIRE(checkout.course({"check", "roofline"}).status == 0);
+    for (const char* size : {"4k", "400k"}) {  // The compiler fails, or the linker.
+        const Exit exit = on_disk_of(size, "build/bin/course check roofline");
+        CHECK(exit.status == 2);
+        CHECK_THAT(exit.output, ContainsSubstring("small has only 0 MiB free") &&
+                                    ContainsSubstring("set TMPDIR"));
+        CHECK(checkout.status("roofline") == "passed");
+    }
+}
+
 TEST_CASE("./course takes core exercises first, and steps over a skip until its cause is gone") {
     const Checkout checkout({"extra=roofline", "blocked=roofline", "roofline"});
     checkout.set("extra", "/optional", "true");

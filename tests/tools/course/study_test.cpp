@@ -84,6 +84,33 @@ TEST_CASE("reset keeps every version that it replaces, byte for byte") {
     CHECK(checkout.status("roofline") == "todo");
 }
 
+TEST_CASE("reset brings back a deleted folder whole, also after a commit") {
+    const Checkout checkout({"roofline"});
+    const fs::path folder = checkout.recipe("roofline").student_folder();
+    const std::vector<fs::path> files = list_folder(folder);
+    const std::string task = read_file(folder / "README.md");
+    const auto commit = [&] {
+        const char* const script =
+            "git init -q && git add chapters && "
+            "git -c user.name=A -c user.email=a@example.com commit -qm Work";
+        REQUIRE(run_captured({{"sh", "-c", script}, {}, checkout.root()}, std::chrono::minutes(1))
+                    .succeeded());
+    };
+    commit();
+    for (const bool committed : {false, true}) {
+        fs::remove_all(folder);
+        if (committed) commit();
+        CHECK_THAT(checkout.course({"check", "roofline"}).output,
+                   ContainsSubstring("./course reset roofline brings it back"));
+        CHECK(checkout.course({"reset", "roofline"}).status == 0);
+        CHECK(list_folder(folder) == files);
+        CHECK(read_file(folder / "README.md") == task);
+    }
+    fs::remove_all(folder);
+    fs::remove_all(checkout.root() / ".git");
+    CHECK_THAT(checkout.course({"reset", "roofline"}).output, ContainsSubstring("git has no copy"));
+}
+
 TEST_CASE("reset changes nothing if it cannot keep a copy, or one name is wrong") {
     const Checkout checkout({"roofline"});
     write_file(checkout.student_file("roofline"), "mine");

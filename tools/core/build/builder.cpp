@@ -199,8 +199,7 @@ private:
         const Exit exit = request_.supervisor != nullptr
                               ? request_.supervisor->build(command, limit)
                               : run_captured(command, limit);
-        build_.log +=
-            exit.timed_out ? "The compiler took too long, and was stopped.\n" : exit.output;
+        build_.log += exit.timed_out ? compiler_timeout_message : exit.output;
         return exit.succeeded();
     }
 

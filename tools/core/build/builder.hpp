@@ -12,6 +12,9 @@
 
 namespace course {
 
+inline constexpr const char* compiler_timeout_message =
+    "The compiler took too long, and was stopped.\n";
+
 // Starts the compilers for sources that are not trusted. Those never touch the cache.
 class BuildSupervisor {
 public:

@@ -7,6 +7,7 @@
 #include <random>
 #include <utility>
 
+#include "grading/machine_failure.hpp"
 #include "grading/test_events.hpp"
 #include "system/gpu.hpp"
 #include "system/process.hpp"
@@ -109,6 +110,8 @@ const Build& Grader::build_once(const Run& run) {
 std::optional<Verdict> Grader::build(const Run& run) {
     const Build& build = build_once(run);
     if (build.succeeded) return std::nullopt;
+    require_disk_space(scratch_.path(), build.log);
+    if (answer_.supervisor == nullptr) require_working_compiler(build.log);
     return Verdict{Outcome::not_compiled, device_of(run),
                    "It does not compile:\n\n" + first_lines(build.log, compiler_lines)};
 }
@@ -165,7 +168,8 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
                            "COURSE_SOURCE_DIR=" + answer_.folder.string(),
                            "COURSE_OUTPUT_DIR=" + output.string(),
                            "WARPSIM_HTML=" + (work / "exit.html").string(),
-                           "WARPSIM_ALLOW="};
+                           "WARPSIM_ALLOW=",
+                           "CUDA_LAUNCH_BLOCKING=0"};  // It would hide a missing wait.
     append(command.environment, expand(run.environment, request));
     append(command.environment, launch.environment);
 
@@ -192,6 +196,8 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
     if (exit.succeeded() && events.all_passed()) {
         verdict.outcome = Outcome::passed;
     } else {
+        require_disk_space(scratch_.path(), verdict.message);
+        if (answer_.supervisor == nullptr) require_not_killed(exit);
         verdict.message += '\n' + explain_ending(exit, events, limit);
         if (!answer_.output.empty()) verdict.page = keep_page(work, events, page);
     }

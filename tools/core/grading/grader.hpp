@@ -40,6 +40,7 @@ std::vector<Run> select_runs(const Recipe& recipe, const std::string& device);
 // Why `run` is impossible on this machine. Empty if it is possible.
 std::string obstacle(const Run& run);
 
+// Its functions throw if the machine fails: see machine_failure.hpp.
 class Grader {
 public:
     Grader(Recipe recipe, Answer answer);

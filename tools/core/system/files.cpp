@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <stdexcept>
 #include <system_error>
 
 #include "system/text.hpp"
@@ -42,9 +43,23 @@ void write_file(const fs::path& path, std::string_view content, fs::perms added)
     std::ofstream file(draft, std::ios::binary);
     file << content;
     file.close();
-    if (!file) throw_errno("cannot write", path);
+    if (!file) {
+        const int cause = errno;
+        unlink(draft.c_str());
+        errno = cause;
+        throw_errno("cannot write", path);
+    }
     if (added != fs::perms::none) fs::permissions(draft, added, fs::perm_options::add);
     fs::rename(draft, path);
+}
+
+void require_replaceable(const fs::path& path, const OutputKind& kind) {
+    if (!fs::is_regular_file(path) || fs::file_size(path) == 0) return;
+    std::string start(OutputKind::signature_within, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    if (start.find(kind.signature) != std::string::npos) return;
+    throw std::runtime_error(shorten_paths(path.string()) + " exists and is not " + kind.name +
+                             ", so it was not replaced. Choose another name.");
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder) {

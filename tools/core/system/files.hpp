@@ -19,6 +19,17 @@ std::string why_not_text(const fs::path& path);
 // The file gets the usual permissions, and those `added`.
 void write_file(const fs::path& path, std::string_view content, fs::perms added = fs::perms::none);
 
+// A sort of file that an option writes.
+struct OutputKind {
+    static constexpr std::size_t signature_within = 256;
+
+    const char* name;            // As in "a report of warpsim".
+    std::string_view signature;  // Such a file has this text in its first bytes.
+};
+
+// Throws if writing to `path` would destroy anything but an earlier output of this kind.
+void require_replaceable(const fs::path& path, const OutputKind& kind);
+
 // In order of name. Empty if there is no such folder.
 std::vector<fs::path> list_folder(const fs::path& folder);
 

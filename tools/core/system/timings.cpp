@@ -62,11 +62,12 @@ std::string timings_csv(const std::vector<Timing>& timings) {
     return csv;
 }
 
-fs::path results_file(const std::string& name) {
+fs::path results_file(const std::string& name, const OutputKind& kind) {
     if (name.empty() || name.back() == '/' || (fs::exists(name) && !fs::is_regular_file(name))) {
         throw std::runtime_error(fmt::format("cannot write '{}': it must name a plain file", name));
     }
     fs::path path = fs::weakly_canonical(fs::absolute(name));
+    require_replaceable(path, kind);
     fs::path folder = path.parent_path();
     while (!fs::exists(folder)) folder = folder.parent_path();
     if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) != 0) {

@@ -40,8 +40,11 @@ struct Timing {
 
 std::string timings_csv(const std::vector<Timing>& timings);
 
+inline constexpr OutputKind timings_csv_kind{"a CSV file of this course's timings",
+                                             "Benchmark,Device,Device Name,Variant,"};
+
 // The path to give write_file for a file of results that the user named. Throws if that could not
-// be written, so ask before the measuring.
-fs::path results_file(const std::string& name);
+// or must not be written, so ask before the measuring.
+fs::path results_file(const std::string& name, const OutputKind& kind = timings_csv_kind);
 
 }  // namespace course

@@ -129,6 +129,11 @@ bool Workspace::install(const std::string& group) const {
 
 Recipe Workspace::prepare(const Recipe& exercise) {
     const std::string name = exercise.name;
+    if (!fs::is_directory(exercise.student_folder())) {
+        throw std::runtime_error(
+            fmt::format("the folder {} is missing. ./course reset {} brings it back.",
+                        shorten_paths(exercise.student_folder().string()), name));
+    }
     // The student may have installed the missing piece by hand while `watch` was running.
     const bool incomplete =
         std::any_of(exercise.runs.begin(), exercise.runs.end(), [&](const Run& run) {
@@ -136,7 +141,15 @@ Recipe Workspace::prepare(const Recipe& exercise) {
                    (!run.needs_gpu() || exercise.runs.size() == 1);
         });
     if (install(exercise.group) || incomplete) look_again();
-    build({"exercise-" + name});
+    try {
+        build({"exercise-" + name});
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(
+            fmt::format("{0}.\nThe test of {1} includes the headers that came with the exercise. "
+                        "If you changed "
+                        "one, undo that.\nIf you deleted one, ./course reset {1} brings it back.",
+                        error.what(), name));
+    }
     return load_recipe(catalog_.recipe_file(name));
 }
 
