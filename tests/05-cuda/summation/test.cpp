@@ -81,10 +81,11 @@ TEST_CASE("values of both signs are summed") {
 TEST_CASE("a thread keeps small values that follow a large one") {
     check_each_type([](double unit) { return large_then_small(threads, 150 * threads + 1, unit); },
                     "Each small value is lost when it meets the running sum. Carry what is lost "
-                    "into the next addition.");
+                    "into the next addition.\nIf you already do, add the threads' sums in a tree.");
 }
 
 TEST_CASE("the block keeps small sums that follow a large one") {
     check_each_type([](double unit) { return large_then_small(1, threads, unit); },
-                    "The small sums are lost one by one. In a tree they meet each other first.");
+                    "The small sums are lost one by one. If you add the threads' sums in a tree, "
+                    "the small ones meet each other first.");
 }
