@@ -16,7 +16,8 @@ target_link_libraries(course_pch PRIVATE course::catch course::warnings)
 target_precompile_headers(course_pch PRIVATE include/course/test.hpp)
 
 # Inputs, comparisons and the reporter, for exercises of any model.
-add_library(course_support STATIC src/compare.cpp src/random.cpp src/reporter.cpp src/verdict.cpp)
+add_library(course_support STATIC src/compare.cpp src/floors.cpp src/random.cpp src/reporter.cpp
+            src/verdict.cpp)
 add_library(course::support ALIAS course_support)
 target_link_libraries(course_support PUBLIC course::catch Catch2::Catch2WithMain
                       PRIVATE course::warnings)

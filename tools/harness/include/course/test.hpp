@@ -14,5 +14,6 @@
 
 #include "course/catch.hpp"
 #include "course/compare.hpp"
+#include "course/floors.hpp"
 #include "course/random.hpp"
 #include "course/verdict.hpp"
