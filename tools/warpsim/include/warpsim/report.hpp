@@ -85,6 +85,7 @@ struct Counters {
     std::uint64_t float_operations = 0;     // For each lane: add or multiply 1, multiply-add 2.
     std::uint64_t instructions = 0;         // PTX instructions, one for each warp.
     std::uint64_t active_lanes = 0;         // Summed over `instructions`; 32 each at best.
+    std::uint64_t accesses = 0;             // To global and shared memory, one for each lane.
 };
 
 enum class Space { global, shared, constant, local };
@@ -121,6 +122,10 @@ struct Launch : Counters {
     unsigned spill_bytes = 0;
     std::uint64_t storing_threads = 0;        // Threads that wrote global memory.
     std::uint64_t max_stores_per_thread = 0;  // Global store instructions of the busiest thread.
+    std::uint64_t max_accesses_per_block = 0;
+    // The most requests to global and shared memory that a block makes one after another: from each
+    // barrier to the next, those of its busiest warp.
+    std::uint64_t longest_chain = 0;
     std::vector<LineCounters> lines;
 };
 
@@ -140,6 +145,15 @@ enum class OperationKind {
     synchronize,   // The host waited for a stream, an event or the device.
 };
 
+// What an operation did to one allocation or variable. Volatile loads and stores are left out.
+struct BufferUse {
+    std::string name;  // A variable's, or what name_buffer() gave; otherwise empty.
+    bool writes = false;
+    bool is_host_memory = false;  // Pinned. Pageable memory has no entry.
+    std::uint64_t offset = 0;     // Of the first byte that was used.
+    std::uint64_t bytes = 0;      // Each byte counts once, however often it was used.
+};
+
 // One piece of work in a stream, in the order in which the host issued it.
 struct Operation {
     OperationKind kind = OperationKind::kernel;
@@ -150,6 +164,7 @@ struct Operation {
     bool in_graph = false;
     std::size_t position = 0;        // 1 for the first operation of its stream.
     std::vector<std::size_t> after;  // For each stream, how many of its operations must come first.
+    std::vector<BufferUse> buffers{};
 };
 
 // True if streams, events or the host's waiting make `first` end before `second` starts.
@@ -171,6 +186,7 @@ struct Report {
     std::uint64_t bytes_on_device = 0;
     std::uint64_t allocations = 0;
     std::uint64_t frees = 0;
+    std::uint64_t bytes_migrated_to_host = 0;  // See count_migrations().
 };
 
 }  // namespace warpsim

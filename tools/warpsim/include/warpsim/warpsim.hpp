@@ -39,6 +39,10 @@ void clear_errors();
 // Sets the steps that a kernel may take with no progress, before it counts as a `hang`.
 void set_hang_budget(std::uint64_t steps);
 
+// While this is on, the report counts the pages of managed memory that the host touches after the
+// device has written them. Those pages are locked, so do not pass them to a system call meanwhile.
+void count_migrations(bool counts);
+
 std::string to_json(const Report& report);
 
 // A short table of the costliest source lines of each kernel.

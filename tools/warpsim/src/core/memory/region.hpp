@@ -48,9 +48,11 @@ struct Region : Attachments {
     void grow(u64 new_bytes);
 
     [[nodiscard]] bool is_freed() const { return data == nullptr; }
+    [[nodiscard]] bool is_host_memory() const {
+        return kind == RegionKind::pinned || kind == RegionKind::registered;
+    }
     [[nodiscard]] bool host_can_reach() const {
-        return kind == RegionKind::managed || kind == RegionKind::pinned ||
-               kind == RegionKind::registered;
+        return kind == RegionKind::managed || is_host_memory();
     }
 
     // "`d_in`" if it has a name or its allocation shows one; otherwise "a buffer of 400 bytes".

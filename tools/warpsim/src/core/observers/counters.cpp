@@ -26,10 +26,6 @@ struct Pattern {
     }
 };
 
-struct StoresByLane {
-    Lanes<u32> counts{};
-};
-
 struct Sample {
     Object object;
     RequestSample request;
@@ -72,7 +68,7 @@ public:
         const u64 requests = access.is_first_part ? 1 : 0;
         const u64 lanes = lane_count(access.lanes);
         const bool loads = request.kind == AccessKind::load;
-        if (space == StateSpace::global && !loads) count_stores(access);
+        if (space == StateSpace::global || space == StateSpace::shared) line.accesses += lanes;
         if (request.kind == AccessKind::atomic) {
             (space == StateSpace::shared ? line.shared_atomic_requests
                                          : line.global_atomic_requests) += requests;
@@ -93,16 +89,6 @@ public:
         } else if (space == StateSpace::local) {
             (loads ? line.local_load_requests : line.local_store_requests) += requests;
             (loads ? line.local_load_bytes : line.local_store_bytes) += lanes * request.bytes;
-        }
-    }
-
-    void on_block_end(const BlockInfo& block) override {
-        for (const Warp& warp : internal(block).warps) {
-            for (u32& count : warp.attached<StoresByLane>().counts) {
-                launch_.storing_threads += count > 0 ? 1 : 0;
-                launch_.max_stores_per_thread = std::max<u64>(launch_.max_stores_per_thread, count);
-                count = 0;
-            }
         }
     }
 
@@ -132,12 +118,6 @@ private:
         lines_.resize(std::max<std::size_t>(lines_.size(), line + 1));
         lines_[line] = std::make_unique<LineState>();
         return *lines_[line];
-    }
-
-    static void count_stores(const Access& access) {
-        Lanes<u32>& counts = access.step->warp->attached<StoresByLane>().counts;
-        for (unsigned lane = 0; lane < warp_size; ++lane)
-            counts[lane] += has_lane(access.lanes, lane) ? 1 : 0;
     }
 
     unsigned cost_of(const Access& access, LineState& state) {

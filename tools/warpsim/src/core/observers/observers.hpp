@@ -22,6 +22,7 @@ ObserverPtr check_warp_masks(Grid& grid);
 ObserverPtr check_shared_aliases(Grid& grid);
 ObserverPtr check_progress(Grid& grid, u64 budget, const LongRunHandler& on_long_run);
 ObserverPtr count_into(Grid& grid, Launch& launch);
+ObserverPtr measure_spread(Launch& launch);
 ObserverPtr record_footprint(Footprint& footprint);
 
 // Stops the launch quietly after `budget` steps, and undoes all that it wrote. Must come first.

@@ -39,6 +39,7 @@ inline constexpr auto counter_fields = std::array{
     CounterField{"float_operations", &Counters::float_operations},
     CounterField{"instructions", &Counters::instructions},
     CounterField{"active_lanes", &Counters::active_lanes},
+    CounterField{"accesses", &Counters::accesses},
 };
 static_assert(counter_fields.size() * sizeof(std::uint64_t) == sizeof(Counters));
 

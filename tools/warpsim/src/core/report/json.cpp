@@ -61,9 +61,19 @@ Json launch_json(const Launch& launch) {
                  {"spill_bytes", launch.spill_bytes},
                  {"storing_threads", launch.storing_threads},
                  {"max_stores_per_thread", launch.max_stores_per_thread},
+                 {"max_accesses_per_block", launch.max_accesses_per_block},
+                 {"longest_chain", launch.longest_chain},
                  {"lines", array_of(launch.lines, line_json)}};
     for (const auto& [name, field] : counter_fields) json[name] = launch.*field;
     return json;
+}
+
+Json buffer_json(const BufferUse& use) {
+    return {{"name", use.name},
+            {"writes", use.writes},
+            {"is_host_memory", use.is_host_memory},
+            {"offset", use.offset},
+            {"bytes", use.bytes}};
 }
 
 Json operation_json(const Operation& operation) {
@@ -74,7 +84,8 @@ Json operation_json(const Operation& operation) {
             {"pageable", operation.pageable},
             {"in_graph", operation.in_graph},
             {"position", operation.position},
-            {"after", operation.after}};
+            {"after", operation.after},
+            {"buffers", array_of(operation.buffers, buffer_json)}};
 }
 
 // Source files need not be UTF-8.
@@ -92,6 +103,7 @@ std::string to_json(const Report& report) {
                                 {"bytes_to_device", report.bytes_to_device},
                                 {"bytes_to_host", report.bytes_to_host},
                                 {"bytes_on_device", report.bytes_on_device},
+                                {"bytes_migrated_to_host", report.bytes_migrated_to_host},
                                 {"allocations", report.allocations},
                                 {"frees", report.frees}});
     // One launch at a time: as a tree, thousands of them would take gigabytes.

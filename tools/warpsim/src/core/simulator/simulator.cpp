@@ -57,6 +57,7 @@ void Simulator::run(KernelCode code, const LaunchSetup& setup, const FaultLog& d
     grid.add(check_shared_aliases(grid));
     grid.add(check_progress(grid, hang_budget, on_long_run));
     grid.add(count_into(grid, launch));
+    grid.add(measure_spread(launch));
     grid.add(record_footprint(footprint));
     for (Observer* observer : observers) grid.add(*observer);
     std::exception_ptr ending;

@@ -9,19 +9,22 @@ namespace {
 
 constexpr std::size_t pitch_alignment = 512;
 
-cudaError_t allocate(RegionKind kind, void** pointer, std::size_t bytes, bool in_stream = false) {
+Region& new_region(Runtime& state, RegionKind kind, void** pointer, std::size_t bytes) {
+    Region* region = state.memory.allocate(kind, bytes);
+    require(region != nullptr, cudaErrorMemoryAllocation);
+    region->allocated_at = host_stack();
+    ++state.report.allocations;
+    *pointer = reinterpret_cast<void*>(region->base);
+    if (region->host_can_reach()) install_signal_handlers();
+    return *region;
+}
+
+cudaError_t allocate(RegionKind kind, void** pointer, std::size_t bytes) {
     if (bytes == 0) return query([&](Runtime&) { result(pointer) = nullptr; });
     return api([&](Runtime& state) {
         result(pointer) = nullptr;
-        if (!in_stream) state.timeline.refuse_unsafe_call();
-
-        Region* region = state.memory.allocate(kind, bytes);
-        require(region != nullptr, cudaErrorMemoryAllocation);
-        region->allocated_at = host_stack();
-        region->is_stream_ordered = in_stream;
-        ++state.report.allocations;
-        *pointer = reinterpret_cast<void*>(region->base);
-        if (region->host_can_reach()) install_signal_handlers();
+        state.timeline.refuse_unsafe_call();
+        new_region(state, kind, pointer, bytes);
     });
 }
 
@@ -89,22 +92,27 @@ void claim_in_stream(Runtime& state, const Region& region, Stream& stream, const
                                    [&](Footprint& footprint) { footprint = {whole_of(region)}; }});
 }
 
-void require_managed(Runtime& state, const void* pointer, std::size_t bytes) {
+const Region& require_managed(Runtime& state, const void* pointer, std::size_t bytes) {
     const auto address = reinterpret_cast<u64>(pointer);
     const Region* region = state.memory.find(address);
     require(region != nullptr && region->kind == RegionKind::managed &&
             bytes <= region->base + region->bytes - address);
+    return *region;
 }
 
 cudaError_t prefetch(const void* pointer, std::size_t bytes, bool to_host, int device,
                      cudaStream_t stream) {
     return api([&](Runtime& state) {
-        require_managed(state, pointer, bytes);
+        const Region& region = require_managed(state, pointer, bytes);
         require(to_host || device == 0, cudaErrorInvalidDevice);
         const auto kind =
             to_host ? OperationKind::prefetch_to_host : OperationKind::prefetch_to_device;
-        state.timeline.submit(state.timeline.stream(stream),
-                              {kind, "cudaMemPrefetchAsync", {}, bytes});
+        const BufferUse use{.name = region.name,
+                            .offset = reinterpret_cast<u64>(pointer) - region.base,
+                            .bytes = bytes};
+        state.timeline.submit(
+            state.timeline.stream(stream),
+            {.kind = kind, .name = "cudaMemPrefetchAsync", .bytes = bytes, .buffers = {use}});
     });
 }
 
@@ -126,17 +134,15 @@ cudaError_t cudaFree(void* devPtr) { return wait_and_free(devPtr, "cudaFree"); }
 cudaError_t cudaFreeHost(void* ptr) { return wait_and_free(ptr, "cudaFreeHost"); }
 
 cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t height) {
-    const cudaError_t status = api([&](Runtime&) {
+    return api([&](Runtime& state) {
         require(
             width <= DeviceMemory::largest_allocation && height <= DeviceMemory::largest_allocation,
             cudaErrorMemoryAllocation);
         result(pitch) = round_up(width, pitch_alignment);
-    });
-    if (status != cudaSuccess) return status;
-    const cudaError_t allocated = cudaMalloc(devPtr, *pitch * height);
-    if (allocated != cudaSuccess || *devPtr == nullptr) return allocated;
-    return api([&](Runtime& state) {
-        state.memory.find(reinterpret_cast<u64>(*devPtr))->rows = {width, *pitch};
+        result(devPtr) = nullptr;
+        if (width == 0 || height == 0) return;
+        state.timeline.refuse_unsafe_call();
+        new_region(state, RegionKind::device, devPtr, *pitch * height).rows = {width, *pitch};
     });
 }
 
@@ -147,16 +153,14 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pitchedDevPtr, cudaExtent extent) {
 }
 
 cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
-    const cudaError_t status = api([&](Runtime& state) {
-        if (state.timeline.stream(hStream).capture.graph)
-            stop_unsupported(state, "call `cudaMallocAsync` in a capture");
-    });
-    if (status != cudaSuccess) return status;
-    const cudaError_t allocated = allocate(RegionKind::device, devPtr, size, true);
-    if (allocated != cudaSuccess || size == 0) return allocated;
     return api([&](Runtime& state) {
-        claim_in_stream(state, *state.memory.find(reinterpret_cast<u64>(*devPtr)),
-                        state.timeline.stream(hStream), "cudaMallocAsync");
+        Stream& stream = state.timeline.stream(hStream);
+        if (stream.capture.graph) stop_unsupported(state, "call `cudaMallocAsync` in a capture");
+        result(devPtr) = nullptr;
+        if (size == 0) return;
+        Region& region = new_region(state, RegionKind::device, devPtr, size);
+        region.is_stream_ordered = true;
+        claim_in_stream(state, region, stream, "cudaMallocAsync");
     });
 }
 

@@ -105,8 +105,7 @@ Region* checked_region(Runtime& state, const Call& call, const Side& end, const 
             state, FaultKind::invalid_copy, call,
             fmt::format("runs past the end of its {}, {}", role, region->label(state.sources)),
             fmt::format("It covers {} from byte {}, and the buffer has {}. Sizes are in bytes, in "
-                        "the allocation "
-                        "too: n * sizeof(T).",
+                        "the allocation too: n * sizeof(T).",
                         counted(reach, "byte"), static_cast<s64>(offset), grouped(region->bytes)),
             region);
     }
@@ -115,9 +114,7 @@ Region* checked_region(Runtime& state, const Call& call, const Side& end, const 
 
 bool on_device(const Region* region) { return region != nullptr && !region->host_can_reach(); }
 
-bool is_host_memory(const Region* region) {
-    return region == nullptr || (region->host_can_reach() && region->kind != RegionKind::managed);
-}
+bool is_host_memory(const Region* region) { return region == nullptr || region->is_host_memory(); }
 
 void check_direction(Runtime& state, const Call& call, cudaMemcpyKind kind, const Region* to,
                      const Region* from) {

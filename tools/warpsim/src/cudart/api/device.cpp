@@ -161,17 +161,11 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     return api([&](Runtime& state) {
         state.device_limits[limit] = value;
         if (limit == cudaLimitMallocHeapSize) state.memory.heap_capacity = value;
-        if (limit == cudaLimitStackSize) state.stack_limit = value;
     });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
-    return api([&](Runtime& state) {
-        state.device_limits.insert({{cudaLimitStackSize, state.stack_limit},
-                                    {cudaLimitPrintfFifoSize, 1 << 20},
-                                    {cudaLimitMallocHeapSize, state.memory.heap_capacity}});
-        result(pValue) = state.device_limits[limit];
-    });
+    return api([&](Runtime& state) { result(pValue) = state.device_limits[limit]; });
 }
 
 cudaError_t cudaDeviceSynchronize() {

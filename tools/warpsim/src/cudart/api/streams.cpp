@@ -173,8 +173,7 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) 
             state.host_fault(FaultKind::unsynchronized,
                              "the time of an event that may not have happened yet",
                              "cudaEventRecord returns at once, so on a GPU this call can fail with "
-                             "cudaErrorNotReady. "
-                             "Call cudaEventSynchronize on the later event first.");
+                             "cudaErrorNotReady. Call cudaEventSynchronize on the later event first.");
             break;
         }
         state.was_timed = true;

@@ -38,6 +38,13 @@ void set_hang_budget(std::uint64_t steps) {
     query([&](Runtime& state) { state.hang_budget = steps; });
 }
 
+void count_migrations(bool counts) {
+    query([&](Runtime& state) {
+        state.timeline.hazards.migrations.set_counting(counts);
+        state.timeline.hazards.relock_pages();
+    });
+}
+
 void add_observer(Observer& observer) {
     query([&](Runtime& state) {
         std::vector<Observer*>& all = state.observers;

@@ -60,6 +60,7 @@ void Hazards::for_each_unfinished(const StreamClock& clock, Visit visit) {
 
 void Hazards::add(const Operation& operation, const Work& work, Footprint footprint) {
     if (footprint.empty()) return;
+    migrations.note_device_writes(footprint);
     Pending added{operation.position, name_of(work), work.issued_at, std::move(footprint)};
     for_each_unfinished(operation.after, [&](const Pending& earlier) {
         compare(earlier, added, faults_, "by two streams",
@@ -158,6 +159,16 @@ void Hazards::relock_pages() {
         for_each_unfinished(host_clock_,
                             [&](const Pending& pending) { lock(pending, for_writes); });
     }
+    for (const Span& run : migrations.pages_on_device()) {
+        protect(run.begin, run.end, PROT_NONE);
+        note_locked(*memory_.find(run.begin));
+    }
+}
+
+void Hazards::note_locked(const Region& region) {
+    if (std::ranges::count(locked_regions_, region.base) == 0)
+        locked_regions_.push_back(region.base);
+    any_page_is_locked = true;
 }
 
 void Hazards::lock(const Pending& pending, bool for_writes) {
@@ -178,15 +189,12 @@ void Hazards::lock(const Pending& pending, bool for_writes) {
             run.end = span.end;
         }
         protect(run.begin, run.end, rights);
-        if (std::find(locked_regions_.begin(), locked_regions_.end(), use.region) ==
-            locked_regions_.end()) {
-            locked_regions_.push_back(use.region);
-            any_page_is_locked = true;
-        }
+        note_locked(*region);
     }
 }
 
 void Hazards::host_touched(Span bytes, bool writes, const HostStack& where) {
+    migrations.note_host_access(bytes);
     const u64 address = bytes.begin;
     bool found = false;
     for_each_unfinished(host_clock_, [&](Pending& pending) {
@@ -204,8 +212,7 @@ void Hazards::host_touched(Span bytes, bool writes, const HostStack& where) {
                                 memory_.find(address)->label(sources_)),
                     {},
                     "Launches and asynchronous copies return at once, and this one may still be "
-                    "running. "
-                    "Wait for it first, with cudaStreamSynchronize or cudaDeviceSynchronize."};
+                    "running. Wait for it first, with cudaStreamSynchronize or cudaDeviceSynchronize."};
                 add_notes(diagnosis.notes, pending, use);
                 diagnosis.notes.push_back(
                     {where.location(), writes ? "the host writes" : "the host reads"});

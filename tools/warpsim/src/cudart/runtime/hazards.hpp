@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/migrations.hpp"
 #include "runtime/work.hpp"
 #include "simulator/simulator.hpp"
 
@@ -14,7 +15,8 @@ namespace warpsim {
 class Hazards {
 public:
     explicit Hazards(Simulator& simulator)
-        : sources_(simulator.sources),
+        : migrations(simulator.memory),
+          sources_(simulator.sources),
           memory_(simulator.memory),
           faults_(simulator.faults),
           warnings_(simulator.warnings) {}
@@ -46,6 +48,8 @@ public:
 
     static inline std::atomic<bool> any_page_is_locked = false;  // Needs no mutex.
 
+    Migrations migrations;  // It learns of the host's accesses through the same locks.
+
 private:
     struct Pending {
         std::size_t position = 0;
@@ -67,6 +71,7 @@ private:
                  const char* advice);
     void add_notes(std::vector<Note>& notes, const Pending& pending, const Use& use) const;
     void lock(const Pending& pending, bool for_writes);
+    void note_locked(const Region& region);
 
     Sources& sources_;
     DeviceMemory& memory_;

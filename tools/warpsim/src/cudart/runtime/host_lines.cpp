@@ -34,7 +34,7 @@ public:
             if (!is_users(object_holding(address))) continue;
             // A return address lies just past its call.
             for (const SourceFrame& frame :
-                 debug_info_.frames_at(reinterpret_cast<u64>(address) - 1)) {
+                 process_debug_info().frames_at(reinterpret_cast<u64>(address) - 1)) {
                 const bool is_stub = frame.function.find("__device_stub_") != std::string::npos;
                 if (!is_stub && !after_stub && frame.line > 0 &&
                     frame.file.find("cudafe1.") == std::string::npos &&
@@ -46,15 +46,17 @@ public:
         }
         return found;
     }
-
-private:
-    DebugInfo debug_info_;
 };
 
 }  // namespace
 
+// This and ProcessLines are never destroyed: the report is written after static destructors.
+DebugInfo& process_debug_info() {
+    static auto* const info = new DebugInfo;
+    return *info;
+}
+
 HostStack host_stack() {
-    // Never destroyed: the report is written after static destructors have run.
     static auto* const lines = new ProcessLines;
     HostStack stack{lines};
     stack.count = backtrace(stack.frames.data(), static_cast<int>(stack.frames.size()));

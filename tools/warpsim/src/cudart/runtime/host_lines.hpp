@@ -5,6 +5,9 @@
 
 namespace warpsim {
 
+class DebugInfo;
+DebugInfo& process_debug_info();
+
 HostStack host_stack();
 
 // For a signal handler: starts at the instruction that was interrupted.

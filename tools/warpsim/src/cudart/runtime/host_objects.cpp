@@ -8,6 +8,7 @@
 #include <string>
 
 #include "debug_info.hpp"
+#include "runtime/host_lines.hpp"
 
 namespace warpsim {
 namespace {
@@ -58,10 +59,9 @@ std::optional<u64> mapped_bytes_if_under(u64 block, u64 needed) {
 }
 
 std::optional<u64> static_bytes_if_under(u64 address, u64 needed) {
-    static auto* const symbols = new DebugInfo;  // Never destroyed, like the runtime.
     Dl_info object;
     if (dladdr(reinterpret_cast<void*>(address), &object) == 0) return {};
-    const u64 end = symbols->end_of_variable_at(address);
+    const u64 end = process_debug_info().end_of_variable_at(address);
     if (end <= address || end - address >= needed) return {};
     return end - address;
 }

@@ -59,7 +59,7 @@ void launch(Runtime& state, const LaunchCall& call) {
     }
     setup.registers = entry.registers;
     setup.spill_bytes = entry.spill_bytes;
-    setup.stack_limit = state.stack_limit;
+    setup.stack_limit = state.device_limits.at(cudaLimitStackSize);
     setup.multiprocessors = state.model.multiprocessors;
     setup.resident_blocks =
         setup.multiprocessors *

@@ -107,8 +107,7 @@ void check_launch(Runtime& state, const KernelEntry& entry, const LaunchCall& ca
     if (call.is_cooperative && volume(call.grid) > resident) {
         refuse(cudaErrorCooperativeLaunchTooLarge,
                fmt::format("All {} blocks of a cooperative launch must fit on the GPU at once, and "
-                           "{} do. Size the grid "
-                           "from cudaOccupancyMaxActiveBlocksPerMultiprocessor.",
+                           "{} do. Size the grid from cudaOccupancyMaxActiveBlocksPerMultiprocessor.",
                            grouped(volume(call.grid)), grouped(resident)));
     }
 }

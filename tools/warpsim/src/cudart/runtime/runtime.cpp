@@ -104,6 +104,7 @@ void Runtime::check_leaks() {
 
 Report Runtime::take_report() {
     Report taken = std::exchange(report, {});
+    taken.bytes_migrated_to_host = timeline.hazards.migrations.take_bytes_moved();
     taken.warnings = warnings.take();
     for (Fault& fault : faults.take()) {
         const bool ended_the_run =

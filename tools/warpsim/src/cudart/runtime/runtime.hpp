@@ -39,8 +39,10 @@ struct Runtime : Simulator {
     Timeline timeline{*this, report};
     std::map<cudaEvent_t, Event> events;
     std::map<const void*, std::shared_ptr<Graph>> graphs;
-    std::map<cudaLimit, std::size_t> device_limits;
-    u64 stack_limit = LaunchSetup::default_stack_limit;
+    std::map<cudaLimit, std::size_t> device_limits{
+        {cudaLimitStackSize, LaunchSetup::default_stack_limit},
+        {cudaLimitPrintfFifoSize, 1 << 20},
+        {cudaLimitMallocHeapSize, memory.heap_capacity}};
     u64 next_handle = 0x5800'0000;
     bool was_timed = false;
 

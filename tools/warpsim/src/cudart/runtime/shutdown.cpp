@@ -41,8 +41,7 @@ void at_exit(int status, void* /*unused*/) {
             return Diagnosis{"the program ended without waiting for a kernel that prints",
                              {{state.sources.location_of(unseen.line), "prints"}},
                              "A kernel's output appears when the host next waits, so a GPU would "
-                             "have lost it. Call "
-                             "cudaDeviceSynchronize() before main returns."};
+                             "have lost it. Call cudaDeviceSynchronize() before main returns."};
         });
     }
     // A program that bails out leaves its buffers behind, and its own error matters more.

@@ -19,16 +19,14 @@ namespace {
     Diagnosis diagnosis{"the host crashed on an invalid pointer",
                         {{stack.location(), writes ? "the host writes" : "the host reads"}},
                         "The address belongs to no CUDA allocation. Look for a null pointer, an "
-                        "index or a copy that "
-                        "runs past a host array, or an array too large for the stack."};
+                        "index or a copy that runs past a host array, or an array too large for the stack."};
     if (region != nullptr) diagnosis.notes.push_back(region->allocation_note());
     if (region != nullptr && !region->host_can_reach()) {
         diagnosis.headline =
             fmt::format("the host follows a device pointer, into {}", region->label(state.sources));
         diagnosis.advice =
             "Memory from cudaMalloc is on the GPU, and only cudaFree frees it. Copy it to a host "
-            "array with cudaMemcpy, or "
-            "allocate it with cudaMallocManaged.";
+            "array with cudaMemcpy, or allocate it with cudaMallocManaged.";
     } else if (region != nullptr && region->is_freed()) {
         diagnosis.headline =
             fmt::format("use after free: the host uses {}", region->label(state.sources));

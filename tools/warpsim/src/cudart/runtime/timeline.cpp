@@ -13,6 +13,15 @@ constexpr std::size_t destroyed_streams_kept = 128;
 
 bool is_blocking(const Stream& stream) { return (stream.flags & cudaStreamNonBlocking) == 0; }
 
+BufferUse summary_of(const Use& use, const Region& region) {
+    BufferUse summary{.name = region.name,
+                      .writes = use.kind != AccessKind::load,
+                      .is_host_memory = region.is_host_memory(),
+                      .offset = use.spans.front().begin - region.base};
+    for (const Span& span : use.spans) summary.bytes += span.end - span.begin;
+    return summary;
+}
+
 }  // namespace
 
 HostThread& host_thread() {
@@ -20,7 +29,8 @@ HostThread& host_thread() {
     return state;
 }
 
-Timeline::Timeline(Simulator& simulator, Report& report) : hazards(simulator), report_(report) {
+Timeline::Timeline(Simulator& simulator, Report& report)
+    : hazards(simulator), memory_(simulator.memory), report_(report) {
     create_stream(0);
 }
 
@@ -103,7 +113,8 @@ void Timeline::execute(Stream& stream, const Work& work, bool in_graph) {
                               work.pageable,
                               in_graph,
                               stream.clock[stream.number] + 1,
-                              stream.clock};
+                              stream.clock,
+                              work.buffers};
     ++stream.clock[stream.number];
     report_.operations.push_back(operation);
     if (work.kind == OperationKind::copy_to_device) report_.bytes_to_device += work.bytes;
@@ -123,6 +134,10 @@ void Timeline::execute(Stream& stream, const Work& work, bool in_graph) {
     }
     is_in_host_function = false;
     if (runs_on_host) hazards.lock_pages(host_);
+    for (const Use& use : footprint) {
+        if (const Region* region = memory_.find(use.region))
+            report_.operations.back().buffers.push_back(summary_of(use, *region));
+    }
     if (!is_blocking(stream)) hazards.compare_with_staged_copy(work, footprint);
     hazards.add(operation, work, std::move(footprint));
 }

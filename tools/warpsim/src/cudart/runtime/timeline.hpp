@@ -118,6 +118,7 @@ private:
     void order_after_earlier_work(Stream& stream);
     void execute(Stream& stream, const Work& work, bool in_graph);
 
+    DeviceMemory& memory_;
     Report& report_;
     std::deque<Stream> streams_;
     std::map<cudaStream_t, std::size_t> numbers_;  // Of the streams that exist.

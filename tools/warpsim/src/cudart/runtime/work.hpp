@@ -29,6 +29,7 @@ struct Work {
     bool pageable = false;
     bool is_staged = false;  // The call returns when the source is read, before the data arrives.
     bool runs_after_failure = false;
+    std::vector<BufferUse> buffers{};  // Those that are not in the footprint of `run`.
     HostStack issued_at = host_stack();
 };
 
