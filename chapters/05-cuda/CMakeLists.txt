@@ -2,7 +2,7 @@ add_exercise(device-memory MODEL cuda)
 add_exercise(error-handling MODEL cuda)
 add_exercise(unified-memory MODEL cuda)
 add_exercise(streams MODEL cuda)
-add_exercise(events MODEL cuda)
+add_exercise(events MODEL cuda LIBRARIES -Wl,--wrap=cudaEventElapsedTime)
 # The test counts these calls.
 add_exercise(graphs MODEL cuda LIBRARIES
     -Wl,--wrap=cudaGraphInstantiate -Wl,--wrap=cudaGraphInstantiateWithFlags

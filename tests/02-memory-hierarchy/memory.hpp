@@ -32,12 +32,13 @@ inline Report timed(const std::function<void()>& work) {
     return {};
 }
 
-// An answer could meet any goal on memory by leaving the work to the host, or to a few threads.
+// An answer could meet any goal on memory by leaving the work to a few threads. This asks for more
+// than the floors do.
 inline void require_parallel(const Report& report, std::uint64_t writers) {
     if (!simulated()) return;
-    require(report.bytes_to_host == 0,
+    require(bytes_reaching_host(report) == 0,
             "You copied {} bytes to the host. Leave the data on the device, and work on it there.",
-            report.bytes_to_host);
+            bytes_reaching_host(report));
     std::uint64_t most = 0;
     for (const warpsim::Launch& launch : report.launches) {
         most = std::max(most, launch.storing_threads);
@@ -46,6 +47,7 @@ inline void require_parallel(const Report& report, std::uint64_t writers) {
             "threads that write the result: you have {}, the goal is at least {}.\n"
             "A GPU is only fast when the work is shared among many threads.",
             most, writers);
+    require_threads_at_least(report, static_cast<double>(writers) / 4);
 }
 
 // 32 floats fill 4 sectors, or straddle 5.

@@ -40,6 +40,12 @@ inline void check_ragged_edges(Transpose answer) {
     }
 }
 
+inline void check_long_sides(Transpose answer) {
+    for (const MatrixShape shape : {MatrixShape{3, 40'009}, {40'009, 2}, {301, 421}}) {
+        check_transpose(answer, shape);
+    }
+}
+
 inline void require_coalesced_transpose(const Report& report, const MatrixShape& shape) {
     require_coalesced_loads(report, shape.elements(), "A warp should read along a row of `in`.");
     require_coalesced_stores(report, shape.elements(),

@@ -20,6 +20,9 @@ inline Metric per_warp(std::string_view what, std::vector<Counter> counters) {
     return {fmt::format("{} per warp", what), std::move(counters), {}, counted_size / 32.0};
 }
 
+// Past a fixed grid of 1,024 blocks.
+inline int long_size() { return long_length(300'007); }
+
 inline Metric barriers_per_warp() { return per_warp("barriers", {&Counters::barriers}); }
 
 inline Metric atomics_per_warp() {
@@ -47,6 +50,37 @@ inline void require_input_read_once(const Report& report) {
     if (!simulated()) return;
     require(total(report, &Counters::global_load_bytes) >= counted_size * sizeof(int),
             "Your kernels did not read all of the input. The work belongs on the device.");
+}
+
+// A tree over one block's values makes about 30 requests in a row, and a loop over them makes 256,
+// or 64 if it loads four at a time.
+inline void require_no_serial_loop(const Report& report) {
+    require_chain_at_most(report, 56,
+                          "A thread goes through the values one after another. Let each thread "
+                          "start with one value, and combine them in a few steps.");
+}
+
+// `which` names the warp functions that the exercise is about.
+inline void require_warp_functions(const Report& report, std::string_view which) {
+    if (!simulated()) return;
+    // One warp may take a whole block's values, and combine them with a single call.
+    require(total(report, &Counters::warp_collectives) >= counted_size / threads_per_block,
+            "The result is right, but your warps do not use {}, which this exercise is about.",
+            which);
+}
+
+// Five shuffles combine 32 lanes. This leaves room for four such trees.
+inline void require_shuffle_tree(const Report& report) {
+    require_warp_functions(report, "shuffles");
+    require_at_most(report, per_warp("shuffles", {&Counters::warp_collectives}), 24,
+                    "Do not fetch the lanes' values one by one. Double or halve the distance at "
+                    "each step, and five steps are enough.");
+}
+
+// Where a warp makes many requests to shared memory, it must not be one lane that makes them.
+inline void require_no_serial_lane(const Report& report, std::string_view advice) {
+    if (measure(report, shared_requests_per_warp()) <= 12) return;
+    require_at_least(report, lanes_per_request, 8, advice);
 }
 
 // How a test calls an answer: `run_on_device`, or this.

@@ -12,19 +12,14 @@ inline std::vector<float> whole_numbers(std::size_t count, int limit) {
     return {values.begin(), values.end()};
 }
 
-// A goal on traffic is easily met by doing the work on the host, or in a single block.
+// A goal on traffic is easily met by doing the work in a few blocks. This asks for more than the
+// floors do.
 inline void require_spread_over_device(const Report& report, std::uint64_t fewest_blocks) {
-    if (!simulated()) return;
-    require(report.bytes_to_host == 0, "You copied {} bytes to the host. Do the work on the GPU.",
-            report.bytes_to_host);
-    std::uint64_t blocks = 0;
-    for (const warpsim::Launch& launch : report.launches) {
-        blocks = std::max(blocks, launch.grid.volume());
-    }
-    require(blocks >= fewest_blocks,
-            "blocks in your largest grid: you have {}, the goal is at least {}.\nA block runs on "
-            "one multiprocessor, so too few blocks leave most of the GPU idle.",
-            blocks, fewest_blocks);
+    require(bytes_reaching_host(report) == 0,
+            "You copied {} bytes to the host. Do the work on the GPU.", bytes_reaching_host(report));
+    // A block at the edge may have less to do than the others.
+    if (std::round(blocks_at_work(report)) >= static_cast<double>(fewest_blocks)) return;
+    require_blocks_at_least(report, static_cast<double>(fewest_blocks));
 }
 
 }  // namespace course

@@ -15,8 +15,8 @@ inline course::Report check_on_device(heat::Solve* solve, const HeatCase& proble
     });
     HeatCase::require_a_buffer(result, field.data(), spare.data());
     problem.require_result((result == field.data() ? field : spare).to_host(), advice);
-    course::require(report.bytes_to_host == 0,
+    course::require(course::bytes_reaching_host(report) == 0,
                     "The solver copied {} bytes to the host. The field is to stay on the device.",
-                    report.bytes_to_host);
+                    course::bytes_reaching_host(report));
     return report;
 }

@@ -48,4 +48,5 @@ TEST_CASE("each number has a thread of its own") {
             "The {} squares were written by {} of your threads.\nThe threads take the place of the "
             "loop: launch n of them, and let each square one number.",
             n, report.launches.front().storing_threads);
+    require_chain_at_most(report, 10, "Let each thread read its own number, with no loop.");
 }

@@ -127,3 +127,11 @@ TEST_CASE("a two-dimensional grid gives each pixel a thread of its own") {
             "The {} pixels were written by {} of your threads. Each needs one of its own.",
             image.pixels.size(), launch.storing_threads);
 }
+
+TEST_CASE("very wide and very tall images are converted too") {
+    for (const Shape shape : {Shape{20'011, 3}, {2, 20'011}}) {
+        INFO("width = " << shape.width << ", height = " << shape.height);
+        const Image image = random_image(shape);
+        require_gray(image, convert(image).gray);
+    }
+}

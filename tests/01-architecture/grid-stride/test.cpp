@@ -58,9 +58,16 @@ TEST_CASE("the threads share the work") {
     const int part = 10;
     const int n = blocks * block_size * part + 3;
     CAPTURE(n, blocks, block_size);
-    const std::uint64_t busiest =
-        check_scale(n, blocks, block_size).launches.front().max_stores_per_thread;
+    const Report report = check_scale(n, blocks, block_size);
+    const std::uint64_t busiest = report.launches.front().max_stores_per_thread;
     require(busiest <= std::uint64_t{2} * part,
             "Your busiest thread wrote {} elements. An even share is {} or {}.", busiest, part,
             part + 1);
+    require_threads_at_least(report, blocks * block_size / 8);
+}
+
+TEST_CASE("a thread takes as many turns as the length needs") {
+    const int n = 300'007;
+    INFO("n = " << n << ", 2 blocks of 32");
+    check_scale(n, 2, 32);
 }

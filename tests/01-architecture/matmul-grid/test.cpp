@@ -78,3 +78,9 @@ TEST_CASE("each element of c has a thread of its own") {
             "smaller block leaves cores idle.",
             launch.block.x, launch.block.y);
 }
+
+TEST_CASE("any one of the three sizes may be large") {
+    for (const Shape shape : {Shape{20'011, 2, 3}, {3, 2, 20'011}, {2, 13'001, 3}, {150, 5, 170}}) {
+        check_product(shape);
+    }
+}

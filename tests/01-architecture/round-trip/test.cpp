@@ -43,14 +43,27 @@ TEST_CASE("the inputs go to the device once, and only the result comes back") {
     CAPTURE(n);
     const Report report = check_saxpy(n);
     const std::uint64_t bytes = n * sizeof(float);
-    require(total(report, &Counters::global_store_bytes) >= bytes,
-            "The result was not written by a kernel. Leave the arithmetic to scale_and_add.");
+    require(total(report, &Counters::global_store_bytes) >= bytes &&
+                total(report, &Counters::float_operations) >= n,
+            "The result was not computed by a kernel. Leave the arithmetic to scale_and_add.");
     require(report.bytes_to_device == 2 * bytes,
             "You copied {} bytes to the device. x and y together are {}.", report.bytes_to_device,
             2 * bytes);
     require(report.bytes_to_host == bytes,
             "You copied {} bytes back. Only y has changed, and it is {}.", report.bytes_to_host,
             bytes);
+}
+
+TEST_CASE("y is what the kernel computed") {
+    require_result_comes_through(
+        warpsim::Space::global, [] { check_saxpy(1000); },
+        "So the host computed it. Copy the kernel's result back into y, and leave it as it is.");
+}
+
+TEST_CASE("long arrays work too") {
+    const int n = long_length();
+    CAPTURE(n);
+    check_saxpy(n);
 }
 
 TEST_CASE("all device memory has been freed") { require_no_leaks(); }

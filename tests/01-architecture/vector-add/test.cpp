@@ -51,3 +51,9 @@ TEST_CASE("each element has a thread of its own") {
             "<<<...>>> counts blocks, not threads.",
             launch.grid.volume(), launch.block.volume(), enough);
 }
+
+TEST_CASE("long vectors are added too") {
+    const int n = long_length();
+    CAPTURE(n);
+    check_sum(n);
+}

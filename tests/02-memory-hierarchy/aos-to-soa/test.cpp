@@ -40,6 +40,10 @@ Report check_fall(int n, int steps, Runner run = run_on_device) {
         }
     }
 
+    // Another swarm takes a step, which must leave no trace in this one.
+    const DeviceBuffer<float> other("memory", random_input<float>(fields, -1000, 1000));
+    run_on_device([&] { fall(other.data(), 1, 8, 0.5F); });
+
     const DeviceBuffer<float> after("particles", expected.size());
     run_on_device([&] { unpack(memory.data(), reinterpret_cast<Particle*>(after.data()), n); });
     require_equal(
@@ -68,5 +72,7 @@ TEST_CASE("a step moves only the fields that it uses") {
     require_coalesced_stores(report, 2 * n, advice);
     require_parallel(report, n / 16);
 }
+
+TEST_CASE("a large swarm falls too") { check_fall(long_length(70'001), 1); }
 
 TEST_CASE("speed", "[.time]") { check_fall(1 << 24, 1, timed); }

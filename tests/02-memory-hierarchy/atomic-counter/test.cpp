@@ -44,3 +44,5 @@ TEST_CASE("many threads share the search") {
     const int n = 8192;
     require_parallel(check_search(n, 50), n / 1024);
 }
+
+TEST_CASE("a long array is searched too") { check_search(long_length(300'007), 50); }

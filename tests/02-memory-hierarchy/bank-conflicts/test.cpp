@@ -42,4 +42,12 @@ TEST_CASE("global memory is coalesced, and shared memory has no bank conflicts")
                          &Counters::shared_store_requests, shape.elements());
 }
 
+TEST_CASE("the values still go through the tile") {
+    require_result_comes_through(
+        warpsim::Space::shared, [] { check_whole_tiles(transpose); },
+        "Keep the tile in shared memory, and change only where its elements lie.");
+}
+
+TEST_CASE("very wide and very tall matrices are transposed") { check_long_sides(transpose); }
+
 TEST_CASE("speed", "[.time]") { time_transpose(transpose); }

@@ -48,4 +48,10 @@ TEST_CASE("loads and stores are coalesced") {
     require_parallel(report, shape.elements() / 64);
 }
 
+TEST_CASE("very wide and very tall frames work too") {
+    for (const MatrixShape shape : {MatrixShape{3, 70'001}, {20'011, 2}, {541, 967}}) {
+        check_difference(shape);
+    }
+}
+
 TEST_CASE("speed", "[.time]") { check_difference({4320, 7680}, timed); }

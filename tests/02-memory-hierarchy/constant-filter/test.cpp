@@ -59,4 +59,12 @@ TEST_CASE("the weights come from constant memory") {
     require_parallel(report, n / 16);
 }
 
+TEST_CASE("the sums use the weights that are in constant memory") {
+    require_result_comes_through(
+        warpsim::Space::constant, [] { check_filter(257); },
+        "Multiply by the weights in your __constant__ array, and not by another copy of them.");
+}
+
+TEST_CASE("a long signal is filtered too") { check_filter(long_length(70'001)); }
+
 TEST_CASE("speed", "[.time]") { check_filter(1 << 25, timed); }

@@ -17,9 +17,9 @@ std::vector<int> winners_of(const std::vector<std::uint8_t>& votes, int voters, 
     return winners;
 }
 
-Report check_winners(int voters, int n, Runner run = run_on_device) {
+Report check_winners(const std::vector<std::uint8_t>& votes, int n, Runner run = run_on_device) {
+    const int voters = static_cast<int>(votes.size()) / n;
     CAPTURE(voters, n);
-    const auto votes = random_input<std::uint8_t>(voters * n, 0, classes - 1);
     const DeviceBuffer<std::uint8_t> device_votes("votes", votes);
     const DeviceBuffer<int> winners("winners", n);
     Report report = run([&] { majority(device_votes.data(), winners.data(), voters, n); });
@@ -27,6 +27,10 @@ Report check_winners(int voters, int n, Runner run = run_on_device) {
         "winners", winners.to_host(), winners_of(votes, voters, n),
         {.advice = "The class with the most votes wins, or the lowest of those that tie."});
     return report;
+}
+
+Report check_winners(int voters, int n, Runner run = run_on_device) {
+    return check_winners(random_input<std::uint8_t>(voters * n, 0, classes - 1), n, run);
 }
 
 }  // namespace
@@ -38,6 +42,17 @@ TEST_CASE("the class with the most votes wins") {
 
 // The counts come out on either side of 256, which a byte cannot hold.
 TEST_CASE("large counts are right too") { check_winners(2000, 33); }
+
+TEST_CASE("a class may get nearly all of the 10,000 votes") {
+    // The winner has 8,200 votes, which is 8 in any counter of 13 bits or fewer.
+    std::vector<std::uint8_t> votes;
+    for (int voter = 0; voter < 10'000; ++voter) {
+        for (int pixel = 0; pixel < classes; ++pixel) {
+            votes.push_back((pixel + (voter < 8200 ? 0 : 3)) % classes);
+        }
+    }
+    check_winners(votes, classes);
+}
 
 TEST_CASE("the counts stay in registers") {
     const int voters = 20;
@@ -59,7 +74,18 @@ TEST_CASE("the counts stay in registers") {
     const Metric stores{
         "bytes stored to global memory per pixel", {&Counters::global_store_bytes}, {}, n};
     require_at_most(report, stores, sizeof(int), "Only the winner needs to go to global memory.");
+    // This leaves room for votes that pass through shared memory, but not for counts kept there.
+    const Metric shared{"bytes written to shared memory per vote",
+                        {&Counters::shared_store_bytes, &Counters::shared_atomics,
+                         &Counters::shared_atomics},
+                        {},
+                        voters * n};
+    require_at_most(report, shared, 1.5,
+                    "The counts have moved to shared memory. Keep them in registers, by giving "
+                    "every index a value that the compiler knows.");
     require_parallel(report, n / 16);
 }
+
+TEST_CASE("a large image works too") { check_winners(3, long_length(300'007)); }
 
 TEST_CASE("speed", "[.time]") { check_winners(63, 1'500'000, timed); }

@@ -106,6 +106,13 @@ TEST_CASE("a block loads each value once") {
         require_at_most(report, sectors, 7,
                         "Let threadIdx.x run along a row when you fill a tile.");
         require_parallel(report, shape.rows * shape.columns / 64);
+        require_lanes_in_arithmetic(report, 8, "Let each thread compute its own element of c.");
+    }
+}
+
+TEST_CASE("any one of the three sizes may be large") {
+    for (const Shape shape : {Shape{4201, 2, 3}, {3, 2, 4201}, {2, 4201, 3}, {150, 5, 170}}) {
+        check_product(shape);
     }
 }
 

@@ -55,6 +55,13 @@ TEST_CASE("the matrix is read with coalesced loads") {
         report, 2 * shape.elements(),
         "At each step, let a warp's lanes read neighbouring elements of one row.", goal);
     require_parallel(report, shape.rows / 8);
+    // A warp for each row has about 30. One lane may still add up the partial sums of a block.
+    require_lanes_in_arithmetic(report, 4, "Let each lane multiply the elements that it loads.");
+}
+
+TEST_CASE("very long rows, and very many rows, work too") {
+    // 13,001 floats do not fit in a block's shared memory.
+    for (const MatrixShape shape : {MatrixShape{3, 13'001}, {9001, 3}}) check_product(shape);
 }
 
 TEST_CASE("speed", "[.time]") { check_product({40000, 2000}, timed); }

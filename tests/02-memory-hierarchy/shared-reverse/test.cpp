@@ -42,3 +42,11 @@ TEST_CASE("the values pass through shared memory") {
                      "The result is right. Now get it by way of a __shared__ array.");
     require_parallel(report, n / 8);
 }
+
+TEST_CASE("the result is made of the values in shared memory") {
+    require_result_comes_through(
+        warpsim::Space::shared, [] { check_reversal(8 * segment_size); },
+        "Write back what you read from the __shared__ array.");
+}
+
+TEST_CASE("a long array is reversed too") { check_reversal(long_length(300'007)); }

@@ -16,4 +16,6 @@ TEST_CASE("loads and stores are both coalesced") {
     }
 }
 
+TEST_CASE("very wide and very tall matrices are transposed") { check_long_sides(transpose); }
+
 TEST_CASE("speed", "[.time]") { time_transpose(transpose); }

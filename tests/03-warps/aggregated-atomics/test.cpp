@@ -43,6 +43,7 @@ Report check_counts(const std::vector<int>& keys, Runner run = run_on_device) {
 TEST_CASE("every key is counted once") {
     for (const int n : lengths()) check_counts(skewed_keys(n));
     check_counts(random_values<int>(1000, 0, possible_keys - 1));
+    check_counts(std::vector<int>(1000, possible_keys - 1));
 }
 
 TEST_CASE("lanes with the same key share one atomic") {
@@ -57,6 +58,12 @@ TEST_CASE("lanes with the same key share one atomic") {
                     "That is how many different keys an average warp holds here. Let one lane add "
                     "for all the lanes that have its key.");
     require_input_read_once(report);
+    require_no_serial_lane(report,
+                           "One lane compares the keys while the others wait. __match_any_sync "
+                           "compares them all at once.");
+    require_warp_functions(report, "__match_any_sync, votes or shuffles");
 }
+
+TEST_CASE("a long array is counted too") { check_counts(skewed_keys(long_size())); }
 
 TEST_CASE("speed", "[.time]") { check_counts(skewed_keys(timed_size), timed); }

@@ -9,7 +9,8 @@ constexpr int largest = 100'000;
 
 Report check_compact(int n, int threshold, Runner run = run_on_device) {
     CAPTURE(n, threshold);
-    const std::vector<int> values = random_values<int>(n, -largest, largest);
+    std::vector<int> values = random_values<int>(n, -largest, largest);
+    if (n > 2) values[n / 2] = std::max(threshold, -largest);  // Equal is not above.
     const DeviceBuffer<int> device_values("values", values);
     const DeviceBuffer<int> kept("kept", n);
     const DeviceBuffer<int> count("count", 1);
@@ -61,6 +62,10 @@ TEST_CASE("a warp takes its places all at once") {
     require_at_most(report, per_warp("global atomics", {&Counters::global_atomics}), 1, advice);
     require_at_most(report, per_warp("shared atomics", {&Counters::shared_atomics}), 1, advice);
     require_input_read_once(report);
+    require_no_serial_lane(report,
+                           "One thread goes through the values while the others wait. With a "
+                           "ballot, each lane can work out its own place.");
+    require_warp_functions(report, "a ballot");
 }
 
 TEST_CASE("a block takes its places all at once") {
@@ -72,5 +77,7 @@ TEST_CASE("a block takes its places all at once") {
                     "Step 1 is done. Now let the warps add to a count in shared memory, and one "
                     "thread add that to `count`.");
 }
+
+TEST_CASE("a long array is compacted too") { check_compact(long_size(), 0); }
 
 TEST_CASE("speed", "[.time]") { check_compact(timed_size, 0, timed); }

@@ -70,4 +70,22 @@ TEST_CASE("short rows share a warp") {
     }
 }
 
+TEST_CASE("a tile's threads share a long row") {
+    for (const int tile_size : {32, 4}) {
+        const int columns = 8 * tile_size + 1;
+        const Report report = check_row_sums(128, columns, tile_size);
+        CAPTURE(tile_size, columns);
+        // Each thread has 9 values. The rest is room for a tree in shared memory.
+        require_chain_at_most(report, 30,
+                              "Let the threads of a tile take the columns in turn, and then add up "
+                              "their sums with tile_sum.");
+        require_at_most(report,
+                        {"ints loaded per element", {&Counters::global_load_bytes}, {},
+                         4.0 * 128 * columns},
+                        1.5, "Let only one thread of the tile read each element.");
+    }
+}
+
+TEST_CASE("very many rows are summed too") { check_row_sums(long_length(20'011), 3, 16); }
+
 TEST_CASE("speed", "[.time]") { check_row_sums(timed_size / 4, 4, 4, timed); }

@@ -54,11 +54,16 @@ TEST_CASE("the lanes of a warp finish together") {
                      "Lanes with short orbits wait for those with long ones. Give each warp "
                      "orbits of one length.");
 
+    require_lanes_in_arithmetic(report, 24,
+                                "The warps are full elsewhere, but not while they follow the "
+                                "orbits. Give each warp orbits of one length.");
     const double needed = 2.0 * (n / 4.0) * (long_steps + 3 * short_steps);
     require_at_most(
         report, {"operations for each one needed", {&Counters::float_operations}, {}, needed}, 1.1,
         "A lane that computes what it will throw away is no better than an idle one.");
 }
+
+TEST_CASE("very many orbits are followed too") { check_orbits(long_length(300'007), 3, 2); }
 
 TEST_CASE("speed", "[.time]") {
     const int n = 1 << 22;

@@ -15,6 +15,9 @@ TEST_CASE("one warp finishes the tree without holding up the block") {
     require_input_read_once(report);
     require_at_least(report, lanes_per_shared_request(), 16,
                      "One lane cannot race with itself, but it is slow. Keep the tree.");
+    require_no_serial_loop(report);
 }
+
+TEST_CASE("a long array is summed too") { check_block_sums(block_sums, long_size()); }
 
 TEST_CASE("speed", "[.time]") { check_block_sums(block_sums, timed_size, timed); }

@@ -18,6 +18,10 @@ TEST_CASE("only one value from each warp goes through shared memory") {
     require_at_most(report, atomics_per_warp(), 1,
                     "Atomics on one word take turns. Sum each warp with shuffles first.");
     require_input_read_once(report);
+    require_no_serial_loop(report);
+    require_shuffle_tree(report);
 }
+
+TEST_CASE("a long array is summed too") { check_block_sums(block_sums, long_size()); }
 
 TEST_CASE("speed", "[.time]") { check_block_sums(block_sums, timed_size, timed); }

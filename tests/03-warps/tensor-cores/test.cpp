@@ -90,4 +90,10 @@ TEST_CASE("tensor cores do the arithmetic") {
                      1, "Call wmma::mma_sync once for each step of 16 along `inner`.");
 }
 
+TEST_CASE("any one of the three sizes may be large") {
+    for (const Shape shape : {Shape{4112, 16, 16}, {16, 16, 4112}, {16, 1040, 16}, {176, 32, 208}}) {
+        check_product(shape);
+    }
+}
+
 TEST_CASE("speed", "[.time]") { check_product({2048, 2048, 2048}, timed, 67); }

@@ -38,6 +38,10 @@ TEST_CASE("only the warps' totals go through shared memory") {
     require_at_most(report, shared_requests_per_warp(), 10,
                     "Scan each warp in registers, and let one lane store the warp's total.");
     require_input_read_once(report);
+    require_no_serial_loop(report);
+    require_shuffle_tree(report);
 }
+
+TEST_CASE("a long array is scanned too") { check_scans(long_size()); }
 
 TEST_CASE("speed", "[.time]") { check_scans(timed_size, timed); }

@@ -36,11 +36,29 @@ TEST_CASE("the GPU still does the work, a block at a time") {
     const int n = 10'007;
     CAPTURE(n);
     const Report report = check_climb(random_values<int>(n, -100, 100));
-    require(std::ranges::any_of(report.launches,
-                                [](const auto& launch) { return launch.grid.volume() > 1; }),
-            "No kernel ran with more than one block. Mend the faults, and keep the grid.");
+    require(total(report, &Counters::global_load_bytes) >= (n - 1) * sizeof(int),
+            "Your kernels did not read all of the heights. Mend the faults, and keep the work in "
+            "add_climbs.");
+    require(bytes_reaching_host(report) <= n,
+            "You copied {} bytes to the host. Only the total needs to go there.",
+            bytes_reaching_host(report));
+    require_blocks_at_least(report, 2);
     require_at_most(report, {"global atomics per height", {&Counters::global_atomics}, {}, n}, 0.05,
                     "Keep the block's own total, and put its accesses in order.");
+}
+
+TEST_CASE("the total is the one that the kernel computed") {
+    require_result_comes_through(
+        warpsim::Space::global,
+        [] { check_climb(random_values<int>(1000, 1'000'000'000, 1'000'000'100)); },
+        "So the host computed it. Return the total that add_climbs leaves on the device.");
+}
+
+TEST_CASE("a long walk is right too") {
+    // Its total is past 2^24, where a float no longer holds every whole number.
+    const int n = long_length(300'007);
+    CAPTURE(n);
+    check_climb(random_values<int>(n, -1000, 1000));
 }
 
 // The starter passes this on a GPU, which is the point of the exercise.

@@ -67,6 +67,16 @@ TEST_CASE("a block loads its patch of the image once") {
                     {"sectors loaded per pixel", {&Counters::global_load_sectors}, {}, pixels}, 1,
                     "Let neighbouring lanes load neighbouring pixels of a row.");
     require_spread_over_device(report, 2);
+    require_lanes_in_arithmetic(report, 8, "Let each thread compute its own pixel from the tile.");
+}
+
+TEST_CASE("very wide and very tall images are filtered too") {
+    for (const Shape shape : {Shape{2, 9001}, {2111, 3}, {150, 170}}) {
+        CAPTURE(shape.rows, shape.columns);
+        const Filtering filtering(shape);
+        run_on_device([&] { filtering.run(); });
+        filtering.check();
+    }
 }
 
 TEST_CASE("speed", "[.time]") {

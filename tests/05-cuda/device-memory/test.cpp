@@ -26,6 +26,15 @@ void require_empty(const DeviceArray& source) {
             source.size(), source.data() == nullptr ? "null" : "not null");
 }
 
+// Since the last report was taken.
+void require_nothing_allocated_or_copied() {
+    const Report report = take_report();
+    require_no_faults(report);
+    require(report.allocations == 0 &&
+                report.bytes_to_device + report.bytes_to_host + report.bytes_on_device == 0,
+            "The move allocated or copied memory. It only needs to take the pointer and the size.");
+}
+
 // Passes the source on as an rvalue. The class promises what is left in it, so tests look there.
 DeviceArray&& moved(DeviceArray& source) { return std::move(source); }
 
@@ -47,6 +56,29 @@ TEST_CASE("a new array holds zeros, and then what is uploaded") {
     }
 }
 
+TEST_CASE("the array lies in device memory, which the constructor clears") {
+    const int n = 300'007;
+    cudaPointerAttributes where{};
+    const Report report = run_on_device([&] {
+        const DeviceArray array(n);
+        require_success(cudaPointerGetAttributes(&where, array.data()), "cudaPointerGetAttributes");
+    });
+    require(where.type == cudaMemoryTypeDevice || where.type == cudaMemoryTypeManaged,
+            "data() points into host memory. Allocate the array with cudaMalloc.");
+    if (!simulated()) return;
+    // warpsim cannot tell which managed memory was never written, so look for the clearing itself.
+    if (where.type == cudaMemoryTypeManaged) {
+        require(!report.operations.empty(),
+                "Nothing clears the array, and new managed memory need not hold zeros.\nAllocate it "
+                "with cudaMalloc, and clear it with cudaMemset.");
+    }
+    run_on_device([&] {
+        DeviceArray array(n);
+        array.add(1);
+        require_holds(array, std::vector<float>(n, 1));
+    });
+}
+
 TEST_CASE("the destructor frees the memory, also when an exception passes") {
     run_on_device([] {
         REQUIRE_THROWS_AS(DeviceArray(100).upload({1, 2, 3}), std::invalid_argument);
@@ -59,7 +91,9 @@ TEST_CASE("the move constructor hands the memory over") {
     run_on_device([&] {
         DeviceArray source = holding(values);
         const float* const memory = source.data();
+        require_no_faults(take_report());
         const DeviceArray target(moved(source));
+        require_nothing_allocated_or_copied();
         require(target.data() == memory, "The new array must take the source's own pointer.");
         require_empty(source);
         require_holds(target, values);
@@ -73,7 +107,9 @@ TEST_CASE("move assignment frees the old memory and takes the new") {
         DeviceArray source = holding(values);
         DeviceArray target(500);
         const float* const memory = source.data();
+        require_no_faults(take_report());
         target = moved(source);
+        require_nothing_allocated_or_copied();
         require(target.data() == memory, "The target must take the source's own pointer.");
         require_empty(source);
         require_holds(target, values);

@@ -52,7 +52,8 @@ struct Lookup {
 
 TEST_CASE("check throws for a failure, and says what and why") {
     require(!error_of([] { check(cudaSuccess, "resting"); }), "check threw for cudaSuccess.");
-    for (const cudaError_t status : {cudaErrorInvalidValue, cudaErrorMemoryAllocation}) {
+    for (const cudaError_t status :
+         {cudaErrorInvalidValue, cudaErrorMemoryAllocation, cudaErrorIllegalAddress}) {
         const std::string doing = fmt::format("loading frame {}", random_value<int>(1, 999));
         const auto error = error_of([&] { check(status, doing); });
         if (!error) fail(fmt::format("check threw nothing for {}.", cudaGetErrorName(status)));
@@ -75,27 +76,44 @@ TEST_CASE("gather works for good input") {
     Lookup(0).require_works(256, "With n = 0 the grid has no blocks, which CUDA refuses.");
 }
 
+TEST_CASE("gather works for a long array") {
+    const Lookup lookup(long_length(300'007));
+    run_on_device([&] { lookup.run(128); });
+    lookup.require_works(128, "Launch enough blocks for all n elements.");
+}
+
 TEST_CASE("try_allocate returns memory when there is enough") {
     run_on_device([] {
         float* const memory = try_allocate(1000);
         require(memory != nullptr, "try_allocate(1000) returned null.");
         require_success(cudaMemset(memory, 0, 1000 * sizeof(float)), "cudaMemset");
         require_success(cudaFree(memory), "cudaFree");
+        float* const large = try_allocate(std::size_t{1} << 26);
+        require(large != nullptr, "try_allocate(2^26) returned null, but 256 MiB do fit.");
+        require_success(cudaFree(large), "cudaFree");
     });
 }
 
 TEST_CASE("a lack of memory gives null, and leaves no error behind") {
     if (under_sanitizer()) return;
     const Lookup lookup(100);
-    const float* memory = nullptr;
-    const auto error = error_of([&] { memory = try_allocate(too_many); });
-    require(!error && memory == nullptr, "try_allocate(2^48) must return null, and not throw.");
-    const cudaError_t left = cudaPeekAtLastError();
-    require(left == cudaSuccess,
-            "The last error is still {}, and the next launch would be blamed for it.\nReset it in "
-            "try_allocate.",
-            cudaGetErrorName(left));
-    lookup.require_works(256, "Nothing is wrong with this launch.");
+    // Under Windows, a real GPU's driver may lend some of the host's memory.
+    std::vector<std::size_t> counts = {too_many};
+    if (simulated()) counts.push_back(warpsim::DeviceModel{}.memory_bytes / sizeof(float) - 1);
+    for (const std::size_t count : counts) {
+        const float* memory = nullptr;
+        const auto error = error_of([&] { memory = try_allocate(count); });
+        require(!error && memory == nullptr,
+                "The device has no room for {} floats, so try_allocate must return null, and not "
+                "throw.",
+                count);
+        const cudaError_t left = cudaPeekAtLastError();
+        require(left == cudaSuccess,
+                "The last error is still {}, and the next launch would be blamed for it.\nReset it "
+                "in try_allocate.",
+                cudaGetErrorName(left));
+        lookup.require_works(256, "Nothing is wrong with this launch.");
+    }
 }
 
 TEST_CASE("a launch that is refused throws") {

@@ -1,3 +1,7 @@
+#include <chrono>
+#include <optional>
+#include <thread>
+
 #include "events.hpp"
 #include "runtime.hpp"
 
@@ -56,10 +60,23 @@ struct Caller {
     Stream side;
 };
 
+std::optional<float> last_elapsed_time;
+
 }  // namespace
 
+// No report shows this call, so the linker's --wrap sends it here.
+extern "C" {
+cudaError_t __real_cudaEventElapsedTime(float*, cudaEvent_t, cudaEvent_t);
+
+cudaError_t __wrap_cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+    const cudaError_t status = __real_cudaEventElapsedTime(milliseconds, start, end);
+    if (status == cudaSuccess) last_elapsed_time = *milliseconds;
+    return status;
+}
+}
+
 TEST_CASE("blend acts as one step in the caller's stream") {
-    for (const int n : sizes({257, 1, 5003}, {5'000'011})) {
+    for (const int n : sizes({257, 1, 70'001}, {5'000'011})) {
         CAPTURE(n);
         const Caller caller(n);
         run_on_device([&] { caller.enqueue(); });
@@ -80,6 +97,14 @@ TEST_CASE("the device does the waiting, and the two branches may overlap") {
     }
     const std::vector<Operation> kernels = operations(report, OperationKind::kernel);
     require(kernels.size() == 3, "You launched {} kernels. Keep the three.", kernels.size());
+    const std::uint64_t bytes = caller.out.bytes();
+    const auto reads = [&](const Operation& kernel, std::string_view name, std::string_view other) {
+        return bytes_read(kernel, name) == bytes && bytes_read(kernel, other) == 0;
+    };
+    require((reads(kernels[0], "a", "b") && reads(kernels[1], "b", "a")) ||
+                (reads(kernels[0], "b", "a") && reads(kernels[1], "a", "b")),
+            "Of the first two kernels, one must work on all of `a`, and the other on all of `b`.\n"
+            "Keep take_roots and square as they are, and change only how they are ordered.");
     require(may_overlap(kernels[0], kernels[1]),
             "{} cannot start until {} has ended, though it needs nothing from it.\nKeep them in "
             "different streams, and fork before you launch either.",
@@ -93,6 +118,8 @@ TEST_CASE("milliseconds_of times the work between two events") {
     float milliseconds = 0;
     const auto enqueue = [&] {
         ++calls;
+        // warpsim gives an event the host's time, so this much at least lies between the two.
+        if (simulated()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
         require_success(cudaMemsetAsync(data.data(), 0, data.bytes(), stream.get()), "A memset");
     };
     const Report report =
@@ -115,6 +142,14 @@ TEST_CASE("milliseconds_of times the work between two events") {
     }
     require(milliseconds > 0,
             "You returned {} ms. Ask for the time from the first event to the second.",
+            milliseconds);
+    require(milliseconds == last_elapsed_time,
+            "You returned {}, and cudaEventElapsedTime gave {}. Return its figure as it is: it is in "
+            "milliseconds.",
+            milliseconds, last_elapsed_time ? fmt::format("{}", *last_elapsed_time) : "nothing");
+    require(!simulated() || milliseconds >= 2,
+            "You returned {} ms, but the work took at least 2.\nAsk for the time between the event "
+            "before the work and the event after it.",
             milliseconds);
 }
 

@@ -18,6 +18,7 @@ std::vector<unsigned char> skewed_bytes(int n) {
 
 struct Counting {
     explicit Counting(int n) : values(skewed_bytes(n)) {}
+    explicit Counting(std::vector<unsigned char> given) : values(std::move(given)) {}
 
     void run() const { histogram(bytes.data(), static_cast<int>(bytes.size()), bins.data()); }
 
@@ -59,6 +60,17 @@ TEST_CASE("few atomics reach global memory") {
     require_at_most(
         report, {"bytes moved per byte counted", {&Counters::global_load_sectors}, {}, n / 32.0}, 2,
         "Read each byte once, and let neighbouring lanes read neighbours.");
+    require_at_least(report, lanes_per_request, 8,
+                     "Let all threads of a block count, with atomics in shared memory.");
+}
+
+TEST_CASE("all bytes may fall in one bin") {
+    // More than a counter of 16 bits holds, even for a quarter of them.
+    const int n = long_length(300'007);
+    CAPTURE(n);
+    const Counting counting(std::vector<unsigned char>(n, bin_count - 1));
+    run_on_device([&] { counting.run(); });
+    counting.check();
 }
 
 TEST_CASE("speed", "[.time]") {

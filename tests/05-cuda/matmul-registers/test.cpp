@@ -56,9 +56,10 @@ TEST_CASE("c is the product of a and b") {
 
 TEST_CASE("each load feeds several multiply-adds") {
     if (!simulated()) return;
-    // Whole tiles for a patch of 4 or 8. Counting the lanes' own multiply-adds, not rows * columns
-    // * depth, is fair to other patches too, whose tiles reach past the edges.
-    const Product product({128, 128, 32});
+    // Whole tiles for a patch of 2, 3, 4, 6 or 8. Counting the lanes' own multiply-adds, not rows *
+    // columns * depth, is fair to other patches too, whose tiles reach past the edges.
+    const Shape shape{384, 384, 32};
+    const Product product(shape);
     const Report report = run_on_device([&] { product.run(); });
     product.check();
     // A float is 4 bytes, and a multiply-add is 2 operations.
@@ -78,6 +79,23 @@ TEST_CASE("each load feeds several multiply-adds") {
         {"local memory requests",
          {&Counters::local_load_requests, &Counters::local_store_requests}},
         0, "Index the patch only in loops with constant bounds, so that it stays in registers.");
+    // The figures above would also fall if the threads did arithmetic that nobody needs. A patch of
+    // 2 x 2 loads 1 here.
+    require_at_most(report,
+                    {"shared floats loaded per multiply-add that the product needs",
+                     {&Counters::shared_load_bytes},
+                     {},
+                     4.0 * shape.rows * shape.columns * shape.depth},
+                    0.95, "More arithmetic does not help. Load fewer values for each element of c.");
+}
+
+TEST_CASE("any one of the three sizes may be large") {
+    for (const Shape shape : {Shape{4201, 3, 2}, {3, 4201, 2}, {2, 3, 1201}}) {
+        CAPTURE(shape.rows, shape.columns, shape.depth);
+        const Product product(shape);
+        run_on_device([&] { product.run(); });
+        product.check();
+    }
 }
 
 TEST_CASE("speed", "[.time]") {

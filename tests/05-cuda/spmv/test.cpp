@@ -5,11 +5,11 @@ using namespace course;
 
 namespace {
 
-// Every seventh row is empty, and one in a thousand is `longest`. The rest have 1 to 200 entries.
-std::vector<int> uneven_starts(int rows, int longest) {
+// Every seventh row is empty, and one in a thousand is `longest`. The rest have 1 to `usual` entries.
+std::vector<int> uneven_starts(int rows, int longest, int usual) {
     std::vector<int> starts = {0};
     for (int row = 0; row < rows; ++row) {
-        int length = row % 7 == 3 ? 0 : random_value<int>(1, 200);
+        int length = row % 7 == 3 ? 0 : random_value<int>(1, usual);
         if (row % 1000 == 5) length = longest;
         starts.push_back(starts.back() + length);
     }
@@ -17,8 +17,8 @@ std::vector<int> uneven_starts(int rows, int longest) {
 }
 
 struct Product {
-    Product(int rows, int column_count, int longest)
-        : host_starts(uneven_starts(rows, longest)),
+    Product(int rows, int column_count, int longest, int usual = 200)
+        : host_starts(uneven_starts(rows, longest, usual)),
           host_columns(random_values<int>(host_starts.back(), 0, column_count - 1)),
           host_values(whole_numbers(host_starts.back(), 20)),
           host_x(whole_numbers(column_count, 20)) {}
@@ -73,6 +73,17 @@ TEST_CASE("the entries of the matrix are loaded together") {
                     {"sectors loaded per entry", {&Counters::global_load_sectors}, {}, entries},
                     1.75, "Let neighbouring lanes read neighbouring entries of one row.");
     require_spread_over_device(report, 2);
+    require_lanes_in_arithmetic(report, 4, "Let each lane multiply the entries that it loads.");
+}
+
+TEST_CASE("a very long row, and very many rows, work too") {
+    // 13,001 floats do not fit in a block's shared memory.
+    for (const auto& [rows, longest] : {std::pair{9, 13'001}, {9001, 40}}) {
+        INFO("rows = " << rows << ", the longest has " << longest << " entries");
+        const Product product(rows, 20'011, longest, 4);
+        run_on_device([&] { product.run(); });
+        product.check();
+    }
 }
 
 TEST_CASE("speed", "[.time]") {

@@ -37,17 +37,25 @@ struct Roots {
     std::vector<float> expected;
 };
 
+// A copy counts only up to the size of the work beside it, so that a tiny kernel cannot stand for a
+// chunk.
 std::uint64_t overlapping_bytes(const std::vector<Operation>& copies,
                                 const std::vector<Operation>& others) {
     std::uint64_t bytes = 0;
     for (const Operation& copy : copies) {
-        const auto overlaps = [&](const Operation& other) { return may_overlap(copy, other); };
-        if (std::ranges::any_of(others, overlaps)) bytes += copy.bytes;
+        std::uint64_t beside = 0;
+        for (const Operation& other : others) {
+            if (may_overlap(copy, other)) beside += bytes_written(other);
+        }
+        // Chunks may differ in size.
+        bytes += std::min(copy.bytes, 2 * beside);
     }
     return bytes;
 }
 
 constexpr int long_array = 40'009;
+
+const OptOut small_chunks(Floor::many_blocks, "A chunk may be one block, as chunks run together.");
 
 }  // namespace
 
@@ -100,9 +108,21 @@ TEST_CASE("copies and kernels are free to overlap") {
     };
     require_overlap(copies_in, "in");
     require_overlap(copies_out, "out");
-    require(overlapping_bytes(copies_in, copies_out) > 0,
+    require(overlapping_bytes(copies_in, copies_out) >= roots.in.bytes() / 100,
             "No copy in may overlap a copy out, so the bus works one way at a time.\nPut the "
             "copies in more than one stream.");
+}
+
+TEST_CASE("out is what the kernels computed") {
+    require_result_comes_through(
+        warpsim::Space::global, [] { static_cast<void>(Roots(4096).run_and_check()); },
+        "So the host computed it. Let take_roots do the arithmetic.");
+}
+
+TEST_CASE("a long array works too") {
+    const int n = long_length(300'007);
+    CAPTURE(n);
+    static_cast<void>(Roots(n).run_and_check());
 }
 
 TEST_CASE("speed", "[.time]") {

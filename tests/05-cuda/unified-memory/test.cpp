@@ -16,10 +16,11 @@ HostArray managed(const std::string& name, const std::vector<float>& values) {
 }
 
 struct Signal {
-    explicit Signal(int n)
-        : values(random_values<float>(n, -100, 100)),
+    explicit Signal(int n) : Signal(random_values<float>(n, -100, 100)) {}
+    explicit Signal(const std::vector<float>& given)
+        : values(given),
           in(managed("in", values)),
-          out(managed("out", poisoned<float>(n))) {}
+          out(managed("out", poisoned<float>(values.size()))) {}
 
     void run() {
         peak = amplify(in.data(), out.data(), static_cast<int>(values.size()), gain, stream.get());
@@ -41,11 +42,27 @@ struct Signal {
     float peak = 0;
 };
 
-std::uint64_t bytes_moved(const Report& report, OperationKind kind,
-                          const std::function<bool(const Operation&)>& counts) {
+void check_amplified(const std::vector<float>& values) {
+    const std::size_t n = values.size();
+    CAPTURE(n);
+    Signal signal(values);
+    run_on_device([&] { signal.run(); });
+    signal.check();
+}
+
+// How many different bytes of the array these prefetches move.
+std::uint64_t bytes_moved(const std::vector<Operation>& prefetches, const std::string& name) {
+    std::vector<warpsim::BufferUse> parts;
+    for (const Operation& prefetch : prefetches) {
+        if (prefetch.buffers.front().name == name) parts.push_back(prefetch.buffers.front());
+    }
+    std::ranges::sort(parts, {}, &warpsim::BufferUse::offset);
     std::uint64_t bytes = 0;
-    for (const Operation& operation : operations(report, kind)) {
-        if (counts(operation)) bytes += operation.bytes;
+    std::uint64_t reached = 0;
+    for (const warpsim::BufferUse& part : parts) {
+        const std::uint64_t end = std::max(reached, part.offset + part.bytes);
+        bytes += end - std::max(reached, part.offset);
+        reached = end;
     }
     return bytes;
 }
@@ -54,10 +71,15 @@ std::uint64_t bytes_moved(const Report& report, OperationKind kind,
 
 TEST_CASE("the host sees the amplified signal") {
     for (const int n : sizes({257, 1, 10'007}, {5'000'011})) {
-        CAPTURE(n);
-        Signal signal(n);
-        run_on_device([&] { signal.run(); });
-        signal.check();
+        check_amplified(random_values<float>(n, -100, 100));
+    }
+}
+
+TEST_CASE("the peak may be negative, and may be the first or the last element") {
+    for (const int at : {0, 999}) {
+        std::vector<float> values = random_values<float>(1000, -100, -2);
+        values[at] = -1;
+        check_amplified(values);
     }
 }
 
@@ -79,21 +101,27 @@ TEST_CASE("pages move ahead of their use") {
     const Operation returned = operations(report, OperationKind::memset).back();
     const std::uint64_t array = signal.in.bytes();
 
-    const std::uint64_t ahead =
-        bytes_moved(report, OperationKind::prefetch_to_device,
-                    [&](const Operation& prefetch) { return happens_before(prefetch, kernel); });
-    require(ahead >= 2 * array,
-            "bytes prefetched to the device before the kernel: you have {}, the goal is {}.\nThe "
-            "kernel touches all of `in` and all of `out`. Prefetch both, in its stream.",
-            ahead, 2 * array);
-    const std::uint64_t back =
-        bytes_moved(report, OperationKind::prefetch_to_host,
-                    [&](const Operation& prefetch) { return happens_before(kernel, prefetch); });
-    require(back == array,
-            "bytes prefetched to the host after the kernel: you have {}, the goal is {}.\nThe host "
-            "reads all of `out`, and nothing else.",
-            back, array);
-    for (const Operation& prefetch : operations(report, OperationKind::prefetch_to_host)) {
+    std::vector<Operation> ahead = operations(report, OperationKind::prefetch_to_device);
+    std::erase_if(ahead, [&](const Operation& other) { return !happens_before(other, kernel); });
+    for (const std::string name : {"in", "out"}) {
+        require(bytes_moved(ahead, name) == array,
+                "bytes of `{}` prefetched to the device before the kernel: you have {}, the goal is "
+                "{}.\nThe kernel touches all of `in` and all of `out`. Prefetch both, in its stream.",
+                name, bytes_moved(ahead, name), array);
+    }
+
+    const std::vector<Operation> back = operations(report, OperationKind::prefetch_to_host);
+    require(bytes_moved(back, "in") == 0,
+            "You prefetch `in` to the host, but the host reads only `out`.");
+    const auto is_early = [&](const Operation& other) { return !happens_before(kernel, other); };
+    require(std::ranges::none_of(back, is_early),
+            "A prefetch to the host may come before the kernel has ended, and take away pages that "
+            "it needs.\nQueue it after the kernel, in the same stream.");
+    require(bytes_moved(back, "out") == array,
+            "bytes of `out` prefetched to the host after the kernel: you have {}, the goal is {}.\n"
+            "The host reads all of `out`.",
+            bytes_moved(back, "out"), array);
+    for (const Operation& prefetch : back) {
         require(happens_before(prefetch, returned),
                 "The host reads `out` while its prefetch may still be under way.\nQueue the "
                 "prefetch first, and then wait.");
@@ -115,6 +143,16 @@ TEST_CASE("amplify does not wait for other streams") {
     require(may_overlap(memsets.front(), memsets.back()),
             "Another stream had work of its own, and amplify waited for that too.\nWait for "
             "`stream` alone.");
+}
+
+TEST_CASE("out is what the kernel computed") {
+    require_result_comes_through(
+        warpsim::Space::global, [] { check_amplified(random_values<float>(1000, -100, 100)); },
+        "So the host computed it. Let the kernel scale the signal.");
+}
+
+TEST_CASE("a long signal is amplified too") {
+    check_amplified(random_values<float>(long_length(300'007), -100, 100));
 }
 
 TEST_CASE("speed", "[.time]") {

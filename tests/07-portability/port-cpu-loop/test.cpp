@@ -6,6 +6,9 @@ using namespace course;
 
 namespace {
 
+const OptOut one_block(Floor::many_blocks,
+                       "The point is to break the chain of days, which one large block can do.");
+
 struct Account {
     int days;
     // Growth is close to 1, so the first day still shows in the last.
@@ -52,13 +55,30 @@ TEST_CASE("no thread walks through all the days") {
     const Account account{days};
     const Report report = run_on_device([&] { account.run(); });
     account.require_right();
-    require(report.bytes_to_host < days,
-            "You copied {} bytes to the host. Keep the days on the GPU.", report.bytes_to_host);
+    require(bytes_reaching_host(report) < days,
+            "You copied {} bytes to the host. Keep the days on the GPU.",
+            bytes_reaching_host(report));
     // A lone thread makes 2 requests a day. Full warps make 1/16 for each pass over the inputs.
     require_at_most(
         report, {"global load requests per day", {&Counters::global_load_requests}, {}, days}, 0.5,
         "A request serves up to 32 threads, so a lone thread makes the most. Give many "
         "threads a run of days each, and read each day only a few times.");
+    // A walk through the days takes at least 1.5 requests a day, even with wide accesses.
+    constexpr std::string_view advice =
+        "Each day still waits for the day before. Work out what each run of days does to a "
+        "balance,\nfor all runs at the same time, and then combine the runs.";
+    require_chain_at_most(report, days / 2, advice);
+    // A warp that passes each day's two doubles to all of its lanes makes 4. A scan makes under 1.
+    require_at_most(report, {"shuffles per day", {&Counters::warp_collectives}, {}, days}, 3,
+                    advice);
+}
+
+TEST_CASE("a million days work too") {
+    const int days = long_length();
+    CAPTURE(days);
+    const Account account{days};
+    run_on_device([&] { account.run(); });
+    account.require_right();
 }
 
 TEST_CASE("4 million days", "[.time]") {

@@ -23,9 +23,10 @@ void require_own_places(Report report) {
 }
 
 void check_compaction(int width) {
-    for (const int count : sizes({1024, 1, 33, 65, 257, 3001}, {1'000'003})) {
+    for (const int count : sizes({1024, 1, 33, 65, 257, 20'011}, {1'000'003})) {
         CAPTURE(count);
-        const auto input = random_values<float>(count, -1, 1);
+        auto input = random_values<float>(count, -1, 1);
+        if (count > 2) input[count / 2] = 0;  // Zero is not positive.
         std::vector<float> expected = input;
         std::erase_if(expected, [](float value) { return value <= 0; });
         const DeviceBuffer<float> values("values", input);
@@ -37,6 +38,7 @@ void check_compaction(int width) {
             report = take_report();
         });
         require_own_places(report);
+        apply_floors(report);
 
         const Explain explain{.advice = width_advice};
         require_equal("the number kept", total, expected.size(), explain);
@@ -54,8 +56,9 @@ void check_compaction(int width) {
                              {},
                              static_cast<double>(count) / width};
         require_at_most(report, atomics, 1, "One lane reserves room for the whole wavefront.");
-        require(report.bytes_to_host <= 64,
-                "You copied {} bytes to the host. Only the total need go.", report.bytes_to_host);
+        require(bytes_reaching_host(report) <= 64,
+                "You copied {} bytes to the host. Only the total needs to go there.",
+                bytes_reaching_host(report));
     }
     require_no_leaks();
 }

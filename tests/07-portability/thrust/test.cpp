@@ -48,8 +48,9 @@ TEST_CASE("the inputs are read once, and nothing but sums is written") {
     float result = 0;
     const Report report = run_on_device([&] { result = problem.solve(); });
     problem.require_right(result);
-    require(report.bytes_to_host <= 64, "You copied {} bytes to the host. Only the sum need go.",
-            report.bytes_to_host);
+    require(bytes_reaching_host(report) <= 64,
+            "You copied {} bytes to the host. Only the sum needs to go there.",
+            bytes_reaching_host(report));
     // Two floats, and a little for the blocks' partial sums.
     require_at_most(report,
                     {"global bytes moved per element",
@@ -57,6 +58,28 @@ TEST_CASE("the inputs are read once, and nothing but sums is written") {
                      {},
                      count},
                     9, "Each algorithm is a pass over memory. Fuse the two into one.");
+    require_at_most(report, {"global atomics per element", {&Counters::global_atomics}, {}, count},
+                    0.05, "Atomics on one word take turns. Let a reduction add the values.");
+    if (!simulated()) return;
+    // Thrust's algorithms run as CUB's kernels, or in older versions as its own.
+    std::uint64_t read = 0;
+    for (const warpsim::Operation& operation : report.operations) {
+        if (operation.name.find("cub::") != std::string::npos ||
+            operation.name.find("thrust::") != std::string::npos) {
+            read += bytes_read(operation, "predicted");
+        }
+    }
+    require(read >= problem.predicted.bytes(),
+            "The result is right, but no algorithm of Thrust read the inputs.\nThis exercise is "
+            "about the library: let it make the kernel.");
+}
+
+TEST_CASE("long arrays work too") {
+    const Problem problem{long_length(300'007)};
+    CAPTURE(problem.count);
+    float result = 0;
+    run_on_device([&] { result = problem.solve(); });
+    problem.require_right(result);
 }
 
 TEST_CASE("67 million elements", "[.time]") {

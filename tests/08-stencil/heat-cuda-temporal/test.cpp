@@ -58,3 +58,8 @@ TEST_CASE("several steps share one trip through global memory") {
                          measure(report, traffic)));
     }
 }
+
+TEST_CASE("a field may be very wide or very tall, and may take many steps") {
+    check({{2, 4201, 9}, {1101, 2, 9}, {3, 4, 301}},
+          "Do the grid and the number of launches follow the input?");
+}

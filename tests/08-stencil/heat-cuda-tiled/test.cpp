@@ -51,4 +51,15 @@ TEST_CASE("each cell comes from global memory about once, and then from shared m
                      {&Counters::global_load_bytes, &Counters::global_store_bytes},
                      1.0 / 32},
                     1.5, "Let neighbouring threads load neighbouring cells of a row of the patch.");
+    require_lanes_in_arithmetic(report, 8, "Let each thread update its own cells of the tile.");
+}
+
+TEST_CASE("the updates use the values in shared memory") {
+    require_result_comes_through(
+        warpsim::Space::shared, [] { check({{17, 64, 1}}, ""); },
+        "Take the five values of each update from `patch`.");
+}
+
+TEST_CASE("a field may be very wide or very tall, and may take many steps") {
+    check({{2, 9001, 1}, {4201, 1, 1}, {3, 4, 131}}, "Keep the launches as they were given.");
 }

@@ -41,6 +41,7 @@ TEST_CASE("the work is spread over many threads, whose accesses are coalesced") 
     }
     require(threads >= 1000, "Only {} threads wrote to a field of {} cells. A GPU needs far more.",
             threads, problem.updates());
+    require_threads_at_least(report, 250);
 
     const Metric waste{"bytes moved for each byte used",
                        {&Counters::global_load_sectors, &Counters::global_store_sectors},
@@ -53,4 +54,8 @@ TEST_CASE("the work is spread over many threads, whose accesses are coalesced") 
 TEST_CASE("a field may have more rows than a launch has blocks in y") {
     check(sizes<HeatShape>({{270'000, 1, 1}}, {{2'200'000, 3, 2}}),
           "gridDim.y is at most 65,535. Let each thread stride down the rows.");
+}
+
+TEST_CASE("a field may be very wide, and may take many steps") {
+    check({{2, 70'001, 1}, {3, 4, 301}}, "Do the grid and the number of launches follow the input?");
 }

@@ -1,5 +1,5 @@
 # A CUDA test is compiled once, against course::cuda, and linked with one of the two runtimes.
-add_library(course_cuda STATIC src/cuda.cpp src/goals.cpp)
+add_library(course_cuda STATIC src/cuda.cpp src/floors.cpp src/goals.cpp)
 add_library(course::cuda ALIAS course_cuda)
 course_use_catch(course_cuda)
 course_unity_build(course_cuda)
@@ -11,7 +11,8 @@ add_library(course::cuda_gpu ALIAS course_cuda_gpu)
 course_use_catch(course_cuda_gpu)
 target_link_libraries(course_cuda_gpu PUBLIC course::cuda CUDA::cudart_static)
 
-add_library(course_cuda_sim STATIC src/cuda_sim.cpp)
+add_library(course_cuda_sim STATIC src/cuda_sim.cpp src/false_loads.cpp)
 add_library(course::cuda_sim ALIAS course_cuda_sim)
 course_use_catch(course_cuda_sim)
+course_unity_build(course_cuda_sim)
 target_link_libraries(course_cuda_sim PUBLIC course::cuda warpsim::warpsim)

@@ -1,6 +1,19 @@
 #include "course/cuda.hpp"
 
+#include "floors.hpp"
+
 namespace course {
+namespace {
+
+// A host that works on managed memory makes no copy, so its accesses are counted instead.
+struct CountedMigrations {
+    CountedMigrations() { detail::count_migrations(true); }
+    CountedMigrations(const CountedMigrations&) = delete;
+    CountedMigrations& operator=(const CountedMigrations&) = delete;
+    ~CountedMigrations() { detail::count_migrations(false); }
+};
+
+}  // namespace
 
 void require_success(cudaError_t status, std::string_view call) {
     if (status == cudaSuccess) return;
@@ -26,6 +39,7 @@ void require_no_faults(const warpsim::Report& report) {
 warpsim::Report run_on_device(const std::function<void()>& work) {
     require_no_faults(take_report());
     try {
+        const CountedMigrations counting;
         work();
     } catch (const std::exception&) {
         // An answer that checks its calls throws after a fault, and the fault explains more.
@@ -43,6 +57,7 @@ warpsim::Report run_on_device(const std::function<void()>& work) {
         report.operations.back().kind == warpsim::OperationKind::synchronize) {
         report.operations.pop_back();
     }
+    apply_floors(report);
     return report;
 }
 
@@ -70,11 +85,19 @@ void time_on_device(const std::function<void()>& work) {
     require_success(cudaEventDestroy(stop), "cudaEventDestroy");
 }
 
-detail::DeviceMemory detail::allocate(const std::string& name, std::size_t bytes) {
+detail::DeviceMemory detail::allocate(const std::string& name, std::size_t bytes, bool is_input) {
     void* memory = nullptr;
     require_success(cudaMalloc(&memory, bytes), "cudaMalloc");
-    if (memory != nullptr) name_buffer(memory, name);
+    if (memory != nullptr) {
+        name_buffer(memory, name);
+        test_buffers()[memory] = {name, bytes, is_input};
+    }
     return DeviceMemory(memory);
+}
+
+void detail::DeviceFree::operator()(void* memory) const {
+    test_buffers().erase(memory);
+    cudaFree(memory);
 }
 
 }  // namespace course

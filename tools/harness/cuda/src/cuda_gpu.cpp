@@ -10,5 +10,8 @@ void set_device_model(const warpsim::DeviceModel& /*model*/) {}
 void set_hang_budget(std::uint64_t /*steps*/) {}
 void clear_errors() { static_cast<void>(cudaGetLastError()); }
 void detail::check_leaks() {}
+void detail::count_migrations(bool /*counts*/) {}
+void require_result_comes_through(warpsim::Space /*space*/, const std::function<void()>& /*check*/,
+                                  std::string_view /*advice*/) {}
 
 }  // namespace course

@@ -40,5 +40,6 @@ void set_device_model(const warpsim::DeviceModel& model) { warpsim::set_device_m
 void set_hang_budget(std::uint64_t steps) { warpsim::set_hang_budget(steps); }
 void clear_errors() { warpsim::clear_errors(); }
 void detail::check_leaks() { warpsim::check_leaks(); }
+void detail::count_migrations(bool counts) { warpsim::count_migrations(counts); }
 
 }  // namespace course

@@ -1,8 +1,11 @@
 #include "course/goals.hpp"
 
+#include <unistd.h>
+
 #include <fstream>
 
 #include "course/cuda.hpp"
+#include "floors.hpp"
 
 namespace course {
 namespace {
@@ -57,6 +60,12 @@ std::string source_text(const warpsim::Location& location) {
     return text.erase(0, text.find_first_not_of(" \t"));
 }
 
+std::string quote(const LineTally& line, std::string_view what) {
+    const std::string& file = line.location.file;
+    return fmt::format("\n  {}:{}  has {}:  {}", file.substr(file.find_last_of('/') + 1),
+                       line.location.line, what, source_text(line.location));
+}
+
 // The line that takes the run furthest from its goal, or nothing if no line is to blame.
 std::string blame(const Report& report, const Metric& metric, double goal, Bound bound) {
     const std::vector<LineTally> lines = tally_lines(report, metric);
@@ -70,11 +79,13 @@ std::string blame(const Report& report, const Metric& metric, double goal, Bound
             worst_miss = miss;
         }
     }
-    if (worst == nullptr) return "";
-    const std::string& file = worst->location.file;
-    return fmt::format("\n  {}:{}  has {}:  {}", file.substr(file.find_last_of('/') + 1),
-                       worst->location.line, show(worst->value(metric)),
-                       source_text(worst->location));
+    return worst == nullptr ? "" : quote(*worst, show(worst->value(metric)));
+}
+
+[[noreturn]] void miss(std::string_view name, double value, Bound bound, double goal,
+                       std::string_view line, std::string_view advice) {
+    fail(fmt::format("{}: you have {}, the goal is {} {}.{}\n{}", name, show(value),
+                     bound == Bound::at_most ? "at most" : "at least", show(goal), line, advice));
 }
 
 void require_goal(const Report& report, const Metric& metric, double goal, Bound bound,
@@ -82,9 +93,40 @@ void require_goal(const Report& report, const Metric& metric, double goal, Bound
     if (!simulated()) return;
     const double value = measure(report, metric);
     if (bound == Bound::at_most ? value <= goal : value >= goal) return;
-    fail(fmt::format("{}: you have {}, the goal is {} {}.{}\n{}", metric.name, show(value),
-                     bound == Bound::at_most ? "at most" : "at least", show(goal),
-                     blame(report, metric, goal, bound), advice));
+    miss(metric.name, value, bound, goal, blame(report, metric, goal, bound), advice);
+}
+
+double sum_of(const Report& report, std::uint64_t warpsim::Launch::*field) {
+    double sum = 0;
+    for (const warpsim::Launch& launch : report.launches) sum += static_cast<double>(launch.*field);
+    return sum;
+}
+
+double accesses_over(const Report& report, std::uint64_t warpsim::Launch::*field) {
+    return static_cast<double>(total(report, &Counters::accesses)) /
+           std::max(1.0, sum_of(report, field));
+}
+
+// The line that makes the most memory requests in the launch with the longest chain.
+std::string blame_for_chain(const Report& report) {
+    if (report.launches.empty()) return "";
+    const Metric requests{"", memory_requests, {}};
+    const std::vector<LineTally> lines = tally_lines(
+        {.launches = {std::ranges::max(report.launches, {}, &warpsim::Launch::longest_chain)}},
+        requests);
+    if (lines.empty()) return "";
+    const LineTally busiest = std::ranges::max(lines, {}, &LineTally::count);
+    return quote(busiest, "the most requests");
+}
+
+std::uint64_t bytes_used(const warpsim::Operation& operation, std::string_view name, bool writes) {
+    std::uint64_t most = 0;
+    for (const warpsim::BufferUse& use : operation.buffers) {
+        if (use.writes == writes && (name.empty() || use.name == name)) {
+            most = std::max(most, use.bytes);
+        }
+    }
+    return most;
 }
 
 }  // namespace
@@ -109,6 +151,72 @@ void require_at_most(const Report& report, const Metric& metric, double goal,
 void require_at_least(const Report& report, const Metric& metric, double goal,
                       std::string_view advice) {
     require_goal(report, metric, goal, Bound::at_least, advice);
+}
+
+void require_chain_at_most(const Report& report, std::uint64_t goal, std::string_view advice) {
+    const double chain = sum_of(report, &warpsim::Launch::longest_chain);
+    if (chain <= static_cast<double>(goal)) return;
+    miss("memory requests that run one after another", chain, Bound::at_most,
+         static_cast<double>(goal), blame_for_chain(report), advice);
+}
+
+double threads_at_work(const Report& report) {
+    return accesses_over(report, &warpsim::Launch::longest_chain);
+}
+
+void require_threads_at_least(const Report& report, double goal) {
+    const double threads = threads_at_work(report);
+    if (!simulated() || threads >= goal) return;
+    miss("threads that work at the same time", threads, Bound::at_least, goal,
+         blame_for_chain(report),
+         "A few threads do nearly all of the work, one step after another, while the others wait.\n"
+         "One GPU thread is slower than a CPU. Give many threads a small part each.");
+}
+
+double blocks_at_work(const Report& report) {
+    return accesses_over(report, &warpsim::Launch::max_accesses_per_block);
+}
+
+void require_blocks_at_least(const Report& report, double goal) {
+    const double blocks = blocks_at_work(report);
+    if (!simulated() || blocks >= goal) return;
+    miss("blocks that work at the same time", blocks, Bound::at_least, goal, "",
+         "A block runs on one multiprocessor, so too few blocks leave most of the GPU idle.\n"
+         "Share the work evenly among the blocks of one launch. An idle block does not count.");
+}
+
+void require_lanes_in_arithmetic(const Report& report, double goal, std::string_view advice) {
+    if (!simulated()) return;
+    const std::vector<LineTally> operations =
+        tally_lines(report, {"", {&Counters::float_operations}, {}});
+    const std::vector<LineTally> lanes = tally_lines(report, active_lanes);  // In the same order.
+    Tally weighted;
+    for (std::size_t line = 0; line < lanes.size(); ++line) {
+        weighted.count += operations[line].count * lanes[line].value(active_lanes);
+        weighted.per += operations[line].count;
+    }
+    const double value = weighted.value(active_lanes);
+    if (weighted.per == 0 || value >= goal) return;
+    const auto most = std::ranges::max_element(operations, {}, &LineTally::count);
+    miss("active lanes in the arithmetic", value, Bound::at_least, goal,
+         quote(*most, "the most arithmetic"), advice);
+}
+
+std::uint64_t bytes_read(const warpsim::Operation& operation, std::string_view name) {
+    return bytes_used(operation, name, false);
+}
+
+std::uint64_t bytes_written(const warpsim::Operation& operation, std::string_view name) {
+    return bytes_used(operation, name, true);
+}
+
+std::uint64_t bytes_reaching_host(const Report& report) {
+    const auto few_pages = std::uint64_t{4} * getpagesize();
+    std::uint64_t bytes = std::max(report.bytes_migrated_to_host, few_pages) - few_pages;
+    for (const warpsim::Operation& operation : report.operations) {
+        bytes += detail::bytes_sent_to_host(operation);
+    }
+    return bytes;
 }
 
 }  // namespace course

@@ -20,8 +20,23 @@ namespace course {
 bool simulated();
 
 // Calls `work` and waits for the device. Fails on any fault or CUDA error; else returns what
-// `work` alone did.
+// `work` alone did. The run also counts towards the floors of <course/floors.hpp>.
 warpsim::Report run_on_device(const std::function<void()>& work);
+
+// What run_on_device does about the floors, for a test that takes the report of a run itself. Fails
+// if the host did the work. Keeps what the other floors need, which a last test case then judges.
+void apply_floors(const warpsim::Report& report);
+
+// Shows that the result really comes through this memory. `check` must run the answer and compare
+// its result. It is called while warpsim falsifies some of the numbers that kernels load from
+// `space`, so it has to fail; if it passes, the student reads `advice`. Only floating-point numbers
+// of ordinary size are changed, and ints near 10^9. Does nothing on a real GPU.
+void require_result_comes_through(warpsim::Space space, const std::function<void()>& check,
+                                  std::string_view advice);
+
+// A length that a grid of fixed size does not cover: `at_least`, or more if the answer launched
+// enough threads for that in every run so far. The default is past 1,024 blocks of 1,024 threads.
+int long_length(int at_least = 1'100'003, int elements_per_thread = 1);
 
 // Fails with warpsim's message for the first of the report's faults.
 void require_no_faults(const warpsim::Report& report);
@@ -45,13 +60,14 @@ void clear_errors();
 namespace detail {
 
 void check_leaks();
+void count_migrations(bool counts);
 
 struct DeviceFree {
-    void operator()(void* memory) const { cudaFree(memory); }
+    void operator()(void* memory) const;
 };
 using DeviceMemory = std::unique_ptr<void, DeviceFree>;
 
-DeviceMemory allocate(const std::string& name, std::size_t bytes);
+DeviceMemory allocate(const std::string& name, std::size_t bytes, bool is_input = false);
 
 }  // namespace detail
 
@@ -68,7 +84,7 @@ public:
 
     // An input, copied from the host.
     DeviceBuffer(const std::string& name, const std::vector<T>& values)
-        : memory_(detail::allocate(name, values.size() * sizeof(T))), size_(values.size()) {
+        : memory_(detail::allocate(name, values.size() * sizeof(T), true)), size_(values.size()) {
         if (size_ > 0) {
             require_success(cudaMemcpy(data(), values.data(), bytes(), cudaMemcpyHostToDevice),
                             "cudaMemcpy");
