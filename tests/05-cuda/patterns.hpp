@@ -15,8 +15,7 @@ inline std::vector<float> whole_numbers(std::size_t count, int limit) {
 // A goal on traffic is easily met by doing the work in a few blocks. This asks for more than the
 // floors do.
 inline void require_spread_over_device(const Report& report, std::uint64_t fewest_blocks) {
-    require(bytes_reaching_host(report) == 0,
-            "You copied {} bytes to the host. Do the work on the GPU.", bytes_reaching_host(report));
+    require_sent_to_host_at_most(report, 0, "Do the work on the GPU.");
     // A block at the edge may have less to do than the others.
     if (std::round(blocks_at_work(report)) >= static_cast<double>(fewest_blocks)) return;
     require_blocks_at_least(report, static_cast<double>(fewest_blocks));

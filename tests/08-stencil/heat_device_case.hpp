@@ -15,8 +15,6 @@ inline course::Report check_on_device(heat::Solve* solve, const HeatCase& proble
     });
     HeatCase::require_a_buffer(result, field.data(), spare.data());
     problem.require_result((result == field.data() ? field : spare).to_host(), advice);
-    course::require(course::bytes_reaching_host(report) == 0,
-                    "The solver copied {} bytes to the host. The field is to stay on the device.",
-                    course::bytes_reaching_host(report));
+    course::require_sent_to_host_at_most(report, 0, "Keep the field on the device, and let kernels take the steps.");
     return report;
 }

@@ -39,9 +39,7 @@ TEST_CASE("the GPU still does the work, a block at a time") {
     require(total(report, &Counters::global_load_bytes) >= (n - 1) * sizeof(int),
             "Your kernels did not read all of the heights. Mend the faults, and keep the work in "
             "add_climbs.");
-    require(bytes_reaching_host(report) <= n,
-            "You copied {} bytes to the host. Only the total needs to go there.",
-            bytes_reaching_host(report));
+    require_sent_to_host_at_most(report, n, "Only the total needs to go there.");
     require_blocks_at_least(report, 2);
     require_at_most(report, {"global atomics per height", {&Counters::global_atomics}, {}, n}, 0.05,
                     "Keep the block's own total, and put its accesses in order.");

@@ -41,7 +41,7 @@ void check_sum(const std::vector<double>& inputs, std::string_view advice) {
     const DeviceBuffer<T> total("total", std::vector{T(std::numeric_limits<Wide<T>>::quiet_NaN())});
     const Report report =
         run_on_device([&] { sum(values.data(), static_cast<int>(rounded.size()), total.data()); });
-    require(bytes_reaching_host(report) == 0, "You copied values to the host. Sum them on the GPU.");
+    require_sent_to_host_at_most(report, 0, "Sum the values on the GPU.");
     const Wide<T> got = static_cast<Wide<T>>(total.to_host().front());
     const auto error = static_cast<double>(std::abs(got - exact) / (roundoff<T> * magnitudes));
     require(error <= goal,

@@ -55,9 +55,7 @@ TEST_CASE("no thread walks through all the days") {
     const Account account{days};
     const Report report = run_on_device([&] { account.run(); });
     account.require_right();
-    require(bytes_reaching_host(report) < days,
-            "You copied {} bytes to the host. Keep the days on the GPU.",
-            bytes_reaching_host(report));
+    require_sent_to_host_at_most(report, days, "Keep the days on the GPU.");
     // A lone thread makes 2 requests a day. Full warps make 1/16 for each pass over the inputs.
     require_at_most(
         report, {"global load requests per day", {&Counters::global_load_requests}, {}, days}, 0.5,

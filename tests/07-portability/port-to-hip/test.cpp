@@ -56,9 +56,7 @@ void check_compaction(int width) {
                              {},
                              static_cast<double>(count) / width};
         require_at_most(report, atomics, 1, "One lane reserves room for the whole wavefront.");
-        require(bytes_reaching_host(report) <= 64,
-                "You copied {} bytes to the host. Only the total needs to go there.",
-                bytes_reaching_host(report));
+        require_sent_to_host_at_most(report, 64, "Only the total needs to go there.");
     }
     require_no_leaks();
 }

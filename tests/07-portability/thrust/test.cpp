@@ -48,9 +48,7 @@ TEST_CASE("the inputs are read once, and nothing but sums is written") {
     float result = 0;
     const Report report = run_on_device([&] { result = problem.solve(); });
     problem.require_right(result);
-    require(bytes_reaching_host(report) <= 64,
-            "You copied {} bytes to the host. Only the sum needs to go there.",
-            bytes_reaching_host(report));
+    require_sent_to_host_at_most(report, 64, "Only the sum needs to go there.");
     // Two floats, and a little for the blocks' partial sums.
     require_at_most(report,
                     {"global bytes moved per element",

@@ -42,7 +42,7 @@ void require_inputs_stay_on_device(const Report& report) {
     const std::uint64_t largest = largest_buffer(true);
     if (largest == 0) return;
     const std::uint64_t much = std::max(largest / 2, fewest_bytes_judged);
-    require(bytes_reaching_host({.bytes_migrated_to_host = report.bytes_migrated_to_host}) < much,
+    require(bytes_sent_to_host({.bytes_migrated_to_host = report.bytes_migrated_to_host}) < much,
             "The host used {} bytes of managed memory that the device had filled.\n{}",
             report.bytes_migrated_to_host, host_advice);
 
@@ -63,7 +63,7 @@ void require_inputs_stay_on_device(const Report& report) {
                         buffer.name, host_advice);
             }
         }
-        sent += detail::bytes_sent_to_host(operation);
+        sent += detail::sent_to_host_by(operation);
     }
 }
 
@@ -125,7 +125,7 @@ std::map<const void*, TestBuffer>& detail::test_buffers() {
     return *buffers;
 }
 
-std::uint64_t detail::bytes_sent_to_host(const Operation& operation) {
+std::uint64_t detail::sent_to_host_by(const Operation& operation) {
     if (operation.kind == OperationKind::copy_to_host) return operation.bytes;
     std::uint64_t bytes = 0;
     for (const warpsim::BufferUse& use : operation.buffers) {

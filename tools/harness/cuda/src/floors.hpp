@@ -18,6 +18,6 @@ struct TestBuffer {
 std::map<const void*, TestBuffer>& test_buffers();
 
 // By a copy, or by a kernel's stores to pinned memory.
-std::uint64_t bytes_sent_to_host(const warpsim::Operation& operation);
+std::uint64_t sent_to_host_by(const warpsim::Operation& operation);
 
 }  // namespace course::detail

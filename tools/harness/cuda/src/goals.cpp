@@ -181,8 +181,8 @@ void require_blocks_at_least(const Report& report, double goal) {
     const double blocks = blocks_at_work(report);
     if (!simulated() || blocks >= goal) return;
     miss("blocks that work at the same time", blocks, Bound::at_least, goal, "",
-         "A block runs on one multiprocessor, so too few blocks leave most of the GPU idle.\n"
-         "Share the work evenly among the blocks of one launch. An idle block does not count.");
+         "That is all the work, divided by the work of the busiest block. A block runs on one\n"
+         "multiprocessor, so share the work evenly among many blocks of one launch.");
 }
 
 void require_lanes_in_arithmetic(const Report& report, double goal, std::string_view advice) {
@@ -210,13 +210,22 @@ std::uint64_t bytes_written(const warpsim::Operation& operation, std::string_vie
     return bytes_used(operation, name, true);
 }
 
-std::uint64_t bytes_reaching_host(const Report& report) {
+std::uint64_t bytes_sent_to_host(const Report& report) {
     const auto few_pages = std::uint64_t{4} * getpagesize();
     std::uint64_t bytes = std::max(report.bytes_migrated_to_host, few_pages) - few_pages;
     for (const warpsim::Operation& operation : report.operations) {
-        bytes += detail::bytes_sent_to_host(operation);
+        bytes += detail::sent_to_host_by(operation);
     }
     return bytes;
+}
+
+void require_sent_to_host_at_most(const Report& report, std::uint64_t bytes,
+                                  std::string_view advice) {
+    const std::uint64_t sent = bytes_sent_to_host(report);
+    if (sent <= bytes) return;
+    miss(report.bytes_to_host > 0 ? "bytes copied to the host"
+                                  : "bytes that the host got through managed or pinned memory",
+         static_cast<double>(sent), Bound::at_most, static_cast<double>(bytes), "", advice);
 }
 
 }  // namespace course

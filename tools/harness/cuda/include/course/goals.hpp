@@ -77,6 +77,7 @@ std::uint64_t bytes_written(const warpsim::Operation& operation, std::string_vie
 
 // What the host got from the device: by copies, by kernels' stores, or through managed memory.
 // The last is counted in whole pages, so a few pages are left out.
-std::uint64_t bytes_reaching_host(const Report& report);
+std::uint64_t bytes_sent_to_host(const Report& report);
+void require_sent_to_host_at_most(const Report& report, std::uint64_t bytes, std::string_view advice);
 
 }  // namespace course
