@@ -1,7 +1,7 @@
 add_exercise(heat-serial MODEL cxx)
-add_exercise(heat-openmp MODEL cxx COMPILE_OPTIONS -fopenmp LIBRARIES -fopenmp
+add_exercise(heat-openmp MODEL openmp
     TEST_SOURCES "${PROJECT_SOURCE_DIR}/tests/08-stencil/heat-openmp/first_stores.cpp"
-    ENVIRONMENT OMP_WAIT_POLICY=passive OMP_THREAD_LIMIT=64)
+    ENVIRONMENT OMP_THREAD_LIMIT=64)
 add_exercise(heat-omp-target MODEL omp-target)
 add_exercise(heat-openacc MODEL openacc)
 add_exercise(heat-cuda MODEL cuda TIME_LIMIT 60)

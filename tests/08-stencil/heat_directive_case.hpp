@@ -21,9 +21,12 @@ inline course::directives::Report check_offloaded(heat::Solve* solve, HeatCase& 
 }
 
 inline void check_offloaded_results(heat::Solve* solve) {
+    constexpr std::string_view narrow = "a narrow field has little to share out along one side";
+    const course::OptOut any_threads(course::Floor::many_threads, narrow);
+    const course::OptOut any_teams(course::Floor::many_blocks, narrow);
     // The first two are large enough for a fault to name its array.
     for (const auto& [rows, cols, steps] : course::sizes<HeatShape>(
-             {{70, 67, 2}, {67, 70, 3}, {4, 5, 0}, {1, 1, 1}, {1, 300, 2}, {300, 1, 2}},
+             {{70, 67, 2}, {67, 70, 3}, {4, 5, 0}, {1, 1, 1}, {1, 4099, 2}, {4099, 1, 2}},
              {{2001, 3003, 21}, {300'001, 3, 2}})) {
         CAPTURE(rows, cols, steps);
         HeatCase problem({rows, cols, steps});
@@ -36,7 +39,7 @@ inline void check_offloaded_results(heat::Solve* solve) {
 
 inline void check_offloaded_goals(heat::Solve* solve) {
     namespace directives = course::directives;
-    HeatCase problem({130, 40, 5});
+    HeatCase problem({130, 520, 3});
     const directives::Report report = check_offloaded(solve, problem, "");
     directives::require_on_device(report, 2 * static_cast<std::size_t>(problem.updates()));
     directives::require_parallel(report);

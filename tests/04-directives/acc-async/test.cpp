@@ -43,7 +43,7 @@ struct Problem {
 }  // namespace
 
 TEST_CASE("every hash has arrived when the function returns") {
-    for (const Shape& shape : sizes<Shape>({{traceable_size, 1500}, {1, 1}, {33, 100}, {257, 32}},
+    for (const Shape& shape : sizes<Shape>({{traceable_size, 1500}, {1, 1, 1}, {33, 100, 40}, {257, 32, 2}, {1031, 4, 5}},
                                            {{10'000'019, 1 << 20}})) {
         const auto [n, chunk, rounds] = shape;
         CAPTURE(n, chunk, rounds);
@@ -52,8 +52,8 @@ TEST_CASE("every hash has arrived when the function returns") {
 }
 
 TEST_CASE("copies are free to overlap kernels") {
-    const int n = traceable_size;
-    const Report report = Problem({n, 1200}).solve();
+    const int n = large_size;
+    const Report report = Problem({n, 8200}).solve();
     require_on_device(report, std::size_t{2} * n);
     require_traffic_at_most(report, 2 * sizeof(std::uint32_t) * n,
                             "Each key needs to go once, and each hash to come back once.");

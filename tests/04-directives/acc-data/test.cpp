@@ -7,8 +7,6 @@ using namespace course::directives;
 
 namespace {
 
-constexpr float dt = 0.0625F;
-
 // start, some steps, fetch_positions, more steps, send_velocities, more steps, finish.
 struct Problem {
     Problem(int size, int steps_per_stage)
@@ -74,6 +72,7 @@ struct Problem {
 
     int n;
     int steps;
+    float dt = random_value<float>(0.03F, 0.0625F);
     std::vector<float> stiffness;
     std::vector<float> position;
     std::vector<float> velocity;
@@ -84,9 +83,9 @@ struct Problem {
 }  // namespace
 
 TEST_CASE("the host sees the right state whenever it asks") {
-    for (const int n : sizes({traceable_size, 1, 33, 257}, {2'000'003})) {
+    for (const int n : sizes({traceable_size, 1, 33, 257, large_size}, {2'000'003})) {
         CAPTURE(n);
-        Problem(n, 2).solve();
+        Problem(n, n == large_size ? 1 : 2).solve();
     }
 }
 

@@ -50,15 +50,15 @@ struct Problem {
 
 TEST_CASE("y holds the polynomial's value at each x") {
     for (const auto& [n, terms] :
-         sizes<Shape>({{traceable_size, 6}, {1, 1}, {3, 40}, {257, 9}}, {{3'000'017, 20}})) {
+         sizes<Shape>({{traceable_size, 6}, {1, 1}, {3, 40}, {257, 9}, {5, 1100}}, {{3'000'017, 20}})) {
         CAPTURE(n, terms);
         Problem({n, terms}).solve();
     }
 }
 
 TEST_CASE("the points are shared out on the device, among gangs and vector lanes") {
-    const Report report = Problem({traceable_size, 6}).solve();
-    require_on_device(report, std::size_t{2} * traceable_size);
+    const Report report = Problem({large_size, 4}).solve();
+    require_on_device(report, std::size_t{2} * large_size);
     require_parallel_loops_at_most(
         1,
         "Each step of the inner loop needs the value of the step before, so it must run in order.");

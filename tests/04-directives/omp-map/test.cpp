@@ -63,7 +63,7 @@ TEST_CASE("the chosen particles are updated, and the others are left alone") {
 
 TEST_CASE("no byte is copied without need") {
     const int first = 3001;
-    const int count = traceable_size;
+    const int count = large_size;
     CAPTURE(first, count);
     const Report report = Problem({first, count}).solve();
     require_on_device(report, std::size_t{4} * count);

@@ -7,8 +7,10 @@ using namespace course::directives;
 
 namespace {
 
-Report solve(int n) {
-    const std::vector<double> a = random_values<double>(n, -100, 100);
+// Unless `outlier` is 0, the last element has the largest difference, with that sign.
+Report solve(int n, double outlier) {
+    std::vector<double> a = random_values<double>(n, -100, 100);
+    a.back() = outlier * random_value<double>(400, 500);
     const std::vector<double> b = random_values<double>(n, -100, 100);
     Difference expected{0, 0};
     for (int i = 0; i < n; ++i) {
@@ -41,14 +43,15 @@ Report solve(int n) {
 TEST_CASE("both figures are right with many threads") {
     for (const int n : sizes({traceable_size, 1, 33, 257}, {10'000'019})) {
         CAPTURE(n);
-        solve(n);
+        solve(n, -1);
+        solve(n, 1);
     }
 }
 
 TEST_CASE("threads work on their own, and meet only at the end") {
-    const int n = 3 * traceable_size;
+    const int n = large_size;
     CAPTURE(n);
-    const Report report = solve(n);
+    const Report report = solve(n, 0);
     require_on_device(report, std::size_t{2} * n);
     require_parallel(report);
     // Two variables, combined in each team and then across teams.

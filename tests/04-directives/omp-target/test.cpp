@@ -37,8 +37,8 @@ TEST_CASE("y becomes a * x + y") {
 }
 
 TEST_CASE("the loop runs on the device, in teams of threads") {
-    const Report report = Problem(traceable_size).solve();
-    require_on_device(report, std::size_t{3} * traceable_size);
+    const Report report = Problem(large_size).solve();
+    require_on_device(report, std::size_t{3} * large_size);
     require_parallel(report);
 }
 

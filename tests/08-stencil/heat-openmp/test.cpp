@@ -1,4 +1,4 @@
-#include <course/test.hpp>
+#include <course/openmp.hpp>
 #include <set>
 
 #include "first_stores.hpp"
@@ -13,10 +13,37 @@ extern "C" void omp_set_dynamic(int enabled);
 namespace {
 
 constexpr int threads = 4;
+constexpr std::string_view pointer_advice =
+    "Did the threads swap their own copies of the pointers, or the ones that you return? Did they "
+    "all swap the same pair?";
+
+void check(const HeatShape& shape) {
+    const std::int64_t rows = shape.rows;
+    const std::int64_t cols = shape.cols;
+    const std::int64_t steps = shape.steps;
+    CAPTURE(rows, cols, steps);
+    HeatCase problem(shape);
+    const double* result = nullptr;
+    const bool finished = openmp::run({{"field", problem.field}, {"spare", problem.spare}}, [&] {
+        result = heat::solve_openmp(problem.field.data(), problem.spare.data(), problem.grid,
+                                    problem.weights, problem.steps);
+    });
+    if (!finished) return;
+    HeatCase::require_a_buffer(result, problem.field.data(), problem.spare.data());
+    problem.require_result(result == problem.field.data() ? problem.field : problem.spare,
+                           pointer_advice);
+}
 
 }  // namespace
 
+TEST_CASE("the threads share the work of each step, with no race") {
+    if (!openmp::simulated()) return;
+    omp_set_num_threads(threads);
+    check({16384, 8, 2});
+}
+
 TEST_CASE("the threads share out the rows of a step") {
+    if (openmp::simulated()) return;  // FirstStores needs real threads.
     omp_set_dynamic(0);
     omp_set_num_threads(threads);
     HeatCase problem({16384, 8, 1});
@@ -39,12 +66,11 @@ TEST_CASE("the threads share out the rows of a step") {
             "out the outer loop instead.",
             cells.size());
     HeatCase::require_a_buffer(result, problem.field.data(), stores.data());
-    problem.require_result(result == stores.data() ? stores.values() : problem.field,
-                           "Did the threads swap their own copies of the pointers, or the ones "
-                           "that you return? Did they all swap the same pair?");
+    problem.require_result(result == stores.data() ? stores.values() : problem.field, pointer_advice);
 }
 
 TEST_CASE("no thread starts a step before the last one is complete") {
+    if (openmp::simulated()) return;
     HeatCase problem({16384, 8, 3});
     FirstStores stores(problem.spare, threads);
     const double* result = heat::solve_openmp(problem.field.data(), stores.data(), problem.grid,
@@ -56,15 +82,13 @@ TEST_CASE("no thread starts a step before the last one is complete") {
 }
 
 TEST_CASE("the field is right for any shape and any number of threads") {
+    const OptOut any_share(Floor::many_threads, "a small field may be left to one thread");
     for (const int team : {1, 3, 8}) {
+        CAPTURE(team);
         omp_set_num_threads(team);
-        for (const HeatShape& shape :
-             std::vector<HeatShape>{{1, 1, 1}, {4, 5, 0}, {2, 9, 2}, {7, 1, 3}, {57, 130, 10}}) {
-            const std::int64_t rows = shape.rows;
-            const std::int64_t cols = shape.cols;
-            const std::int64_t steps = shape.steps;
-            CAPTURE(team, rows, cols, steps);
-            HeatCase(shape).check(heat::solve_openmp);
+        for (const HeatShape& shape : std::vector<HeatShape>{
+                 {1, 1, 1}, {4, 5, 0}, {2, 9, 2}, {7, 1, 3}, {57, 130, 10}, {3, 4099, 1}}) {
+            check(shape);
         }
     }
 }

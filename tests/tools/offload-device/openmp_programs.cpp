@@ -68,8 +68,8 @@ void add_one_section_too_short(const int* in, int* out, int n) {
     for (int i = 0; i < n; ++i) out[i] = in[i] + 1;
 }
 
-void add_one_runtime_schedule(const int* in, int* out, int n) {
-#pragma omp target parallel for schedule(runtime) map(to: in[0:n]) map(from: out[0:n])
+void add_one_ordered(const int* in, int* out, int n) {
+#pragma omp target parallel for ordered map(to: in[0:n]) map(from: out[0:n])
     for (int i = 0; i < n; ++i) out[i] = in[i] + 1;
 }
 

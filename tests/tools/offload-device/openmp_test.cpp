@@ -86,7 +86,7 @@ TEST_CASE_METHOD(Arrays, "a fault names its line, and the device goes on working
         require_fault(FaultKind::invalid_pointer, {"the host reads", "*memory"});
     }
     SECTION("a schedule that the device cannot run is not called a race") {
-        openmp::add_one_runtime_schedule(in.data(), out.data(), 100);
+        openmp::add_one_ordered(in.data(), out.data(), 100);
         require_fault(FaultKind::unsupported, {"schedule"});
     }
     openmp::add_one(in.data(), out.data(), n);

@@ -1,6 +1,29 @@
 // Small directive programs, right and wrong, for the grading device to judge.
 #pragma once
 
+#include <array>
+#include <map>
+#include <string>
+
+using Program = void (*)(const int* in, int* out, int n);
+using Programs = std::map<std::string, Program>;
+
+namespace host {
+
+Program program(const std::string& name);
+
+}  // namespace host
+
+namespace gangs {
+
+using Sums = std::array<int, 5>;
+
+Program program(const std::string& name);
+// Each starts from 5.
+Sums sum_in_five_ways(const int* in, int n);
+
+}  // namespace gangs
+
 namespace openmp {
 
 void add_one(const int* in, int* out, int n);
@@ -13,7 +36,7 @@ void add_one_input_unmapped(const int* in, int* out, int n);
 void add_one_input_not_sent(const int* in, int* out, int n);
 void add_one_far_past_the_end(const int* in, int* out, int n);
 void add_one_section_too_short(const int* in, int* out, int n);
-void add_one_runtime_schedule(const int* in, int* out, int n);
+void add_one_ordered(const int* in, int* out, int n);
 
 // Reverses 32 values through a buffer that one team shares.
 void reverse(const int* in, int* out, bool with_barrier);

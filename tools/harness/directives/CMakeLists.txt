@@ -1,8 +1,9 @@
 # A directive test is compiled once, against course::directives, and linked for one of two devices.
-add_library(course_directives STATIC src/goals.cpp src/openacc_loops.cpp src/run.cpp)
+add_library(course_directives STATIC src/goals.cpp src/run.cpp src/work.cpp)
 add_library(course::directives ALIAS course_directives)
 course_use_catch(course_directives)
 course_unity_build(course_directives)
+target_link_libraries(course_directives PRIVATE offload_openacc_loops)
 target_include_directories(course_directives PUBLIC
                            include "${PROJECT_SOURCE_DIR}/tools/offload-device/include")
 

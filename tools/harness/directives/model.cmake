@@ -57,15 +57,14 @@ block(PROPAGATE COURSE_OFFLOAD_MISSING)
     endif()
 endblock()
 
+# The further arguments are the compile command for the grading device, and its keywords.
 function(course_add_directive_model model flag)
     add_model(${model} EXTENSIONS .cpp TEMPLATES directives ${model}
         GROUP directives TEST_LIBRARIES course::directives
         MISSING "${COURSE_DIRECTIVES_MISSING}")
     add_model_run(${model} sim
         LABEL "the grading device (the CPU, with a memory of its own)"
-        COMPILE "${COURSE_DIRECTIVES_CXX}" -std=c++20 ${flag} ${COURSE_OBSERVED_FLAGS} ${ARGN}
-                ${COURSE_COMPILE}
-        OUTPUTS answer.oaccloops
+        COMPILE ${ARGN}
         WARNINGS gcc
         LIBRARIES course::directives_sim
         RUN_INPUTS $<TARGET_FILE:offload_plugin>
@@ -82,7 +81,12 @@ function(course_add_directive_model model flag)
         ENVIRONMENT OMP_TARGET_OFFLOAD=mandatory)
 endfunction()
 
-course_add_directive_model(omp-target -fopenmp)
-# The grading device runs an OpenACC kernel as one thread, so the test reads from GCC's dump how
-# its loops would be shared out.
-course_add_directive_model(openacc -fopenacc -fdump-tree-oaccloops={scratch}/answer.oaccloops)
+course_add_directive_model(omp-target -fopenmp
+    "${COURSE_DIRECTIVES_CXX}" -std=c++20 -fopenmp ${COURSE_OBSERVED_FLAGS} ${COURSE_COMPILE})
+# The test reads GCC's dump too, to say which level a kernel leaves unused.
+course_add_directive_model(openacc -fopenacc
+    bash "${PROJECT_SOURCE_DIR}/tools/offload-device/mark/compile-openacc.sh"
+    $<TARGET_FILE:offload-mark> {source} {object} {depfile} {scratch}/answer.oaccloops
+    "${COURSE_DIRECTIVES_CXX}" -std=c++20 -fopenacc ${COURSE_OBSERVED_FLAGS}
+    OUTPUTS answer.oaccloops
+    DEPENDS offload-mark)

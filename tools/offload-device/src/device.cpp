@@ -14,6 +14,9 @@ extern "C" int omp_get_num_devices() noexcept;
 namespace offload::detail {
 namespace {
 
+// Further loads are not counted, so that a loop that polls does not look like work.
+constexpr std::size_t most_reads_of_an_address = 32;
+
 Access writing(Access access) {
     access.writes = true;
     return access;
@@ -46,7 +49,7 @@ Access Device::begin(OperationKind kind, QueueId queue) {
     return {actor & Access::actor_mask, false, false, location};
 }
 
-void Device::record(Block& block, std::size_t offset, std::size_t bytes, const Access& access) {
+void Device::record(Block& block, std::size_t offset, std::size_t bytes, const Access& access, bool harmless) {
     const OperationId operation = timeline.actor(access.actor).operation;
     if (const QueueId queue = timeline.operation(operation).queue; queue != host_queue) {
         block.last_use[queue] = access;
@@ -54,8 +57,8 @@ void Device::record(Block& block, std::size_t offset, std::size_t bytes, const A
     bool reported = false;
     for (std::size_t byte = offset; byte < offset + bytes; ++byte) {
         const auto earlier = block.history[byte].record(access, timeline);
-        if (earlier && !std::exchange(reported, true)) {
-            const bool same_kernel = timeline.actor(earlier->actor).operation == operation;
+        const bool same_kernel = earlier && timeline.actor(earlier->actor).operation == operation;
+        if (earlier && !(harmless && same_kernel) && !std::exchange(reported, true)) {
             faults.add(same_kernel ? Problem::race : Problem::unordered_queues,
                        {{}, block.names, static_cast<std::ptrdiff_t>(byte)}, access, *earlier);
         }
@@ -134,16 +137,15 @@ void Device::launch_openmp(Body body, void* arguments) {
     const OperationId operation =
         timeline.enqueue(OperationKind::kernel, host_queue, location_of_directive());
     // The table is in device memory already, so it needs no exemption.
-    report_.launches.push_back(Kernel(*this, operation, {nullptr, 0}).run(body, arguments));
+    report_.launches.push_back(Kernel(*this, operation, {nullptr, 0}).run_openmp(body, arguments));
     launch_operations_.push_back(operation);
 }
 
-void Device::launch_openacc(Body body, std::vector<void*> arguments, QueueId queue) {
+void Device::launch_openacc(Body body, std::vector<void*> arguments, unsigned gangs, QueueId queue) {
     const OperationId operation =
-        timeline.enqueue(OperationKind::kernel, queue, location_of_directive());
+        timeline.enqueue(OperationKind::openacc_kernel, queue, location_of_directive());
     const Range table(arguments.data(), arguments.size() * sizeof(void*));
-    report_.launches.push_back(Kernel(*this, operation, table).run(body, arguments.data()));
-    report_.launches.back().openacc = true;
+    report_.launches.push_back(Kernel(*this, operation, table).run_openacc(body, arguments.data(), gangs));
     launch_operations_.push_back(operation);
 }
 
@@ -153,6 +155,13 @@ void Device::host_access(const Range& range, const Access& access) {
                    {{}, block->names, block->offset_of(range.begin)}, access);
     }
     host.note_host_access(range, access);
+    if (!access.writes && ++host_reads_of_[range.begin] <= most_reads_of_an_address) {
+        ++report_.host_reads.accesses;
+        const std::size_t reads = ++host_reads_at_[access.location.offset];
+        if (reads > host_reads_at_[report_.host_reads.location.offset]) {
+            report_.host_reads.location = access.location;
+        }
+    }
 }
 
 void Device::host_wait(QueueId queue) {
@@ -161,9 +170,15 @@ void Device::host_wait(QueueId queue) {
 }
 
 Report Device::take_report() {
+    std::vector<OperationId> working;
+    for (std::size_t i = 0; i < report_.launches.size(); ++i) {
+        if (report_.matters(report_.launches[i])) {
+            working.push_back(launch_operations_[i]);
+        }
+    }
     for (std::size_t i = 0; i < report_.copies.size(); ++i) {
         report_.copies[i].may_overlap_kernel = std::ranges::any_of(
-            launch_operations_,
+            working,
             [&](OperationId launch) { return timeline.unordered(copy_operations_[i], launch); });
     }
     report_.host_uses = host.take();
@@ -171,6 +186,8 @@ Report Device::take_report() {
     report_.bytes_on_device = memory.bytes_in_use();
     launch_operations_.clear();
     copy_operations_.clear();
+    host_reads_of_.clear();
+    host_reads_at_.clear();
     return std::exchange(report_, {});
 }
 

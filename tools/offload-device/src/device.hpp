@@ -10,7 +10,9 @@
 #include <offload/report.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
+#include <unordered_map>
 #include <vector>
 
 namespace offload::detail {
@@ -24,13 +26,16 @@ public:
     bool copy_on_device(void* to, const void* from, std::size_t bytes, QueueId queue);
 
     void launch_openmp(Body body, void* arguments);
-    void launch_openacc(Body body, std::vector<void*> arguments, QueueId queue);
+    /// `gangs` is the value of the num_gangs clause, or 0.
+    void launch_openacc(Body body, std::vector<void*> arguments, unsigned gangs, QueueId queue);
 
     void host_access(const Range& range, const Access& access);
     void host_wait(QueueId queue);
 
     /// Enters an access in the history of each byte, and reports a conflict with an earlier one.
-    void record(Block& block, std::size_t offset, std::size_t bytes, const Access& access);
+    /// A `harmless` access can conflict only with another operation.
+    void record(Block& block, std::size_t offset, std::size_t bytes, const Access& access,
+                bool harmless = false);
 
     Report take_report();
 
@@ -50,6 +55,8 @@ private:
     void note_copy(const Place& place, const Range& host_side, Access access, Copy copy);
 
     Report report_;
+    std::unordered_map<std::uintptr_t, std::size_t> host_reads_of_;  // By address.
+    std::unordered_map<std::uint32_t, std::size_t> host_reads_at_;  // By place in the code.
     std::vector<OperationId> launch_operations_;  // In step with report_.launches.
     std::vector<OperationId> copy_operations_;    // In step with report_.copies.
 };
@@ -59,6 +66,7 @@ class LockedDevice {
 public:
     LockedDevice();
     Device* operator->() const { return device_; }
+    Device& operator*() const { return *device_; }
 
 private:
     std::unique_lock<std::recursive_mutex> lock_;

@@ -50,6 +50,42 @@ Wording wording(Problem problem) {
             "reduction\n"
             "clause, and a temporary belongs inside the loop. Does every team or thread run the\n"
             "whole loop? `teams` needs `distribute` to share it out, and `parallel` needs `for`."};
+    case Problem::dependent_iterations:
+        return {
+            FaultKind::race, "race on {}, between two iterations of a parallel loop",
+            "`loop` promises that no iteration touches what another one writes. If an iteration\n"
+            "needs its neighbours' old values, write the new ones to a second array. A variable\n"
+            "that gathers results needs a `reduction` clause, and scratch space needs `private`."};
+    case Problem::dependent_gang_loops:
+        return {
+            FaultKind::race, "race on {}: gangs do not wait for each other at the end of a loop",
+            "One gang can be in the next loop, or in the next step, while another is still in\n"
+            "this one. Only the end of a `parallel` region waits for all gangs. Give each gang loop\n"
+            "a region of its own, and keep a loop over steps on the host, outside the region."};
+    case Problem::redundant_gangs:
+        return {
+            FaultKind::race, "race on {}: every gang runs the code outside a gang loop",
+            "Each gang runs that code with its own variables, and does not wait for the others.\n"
+            "Is `loop gang` on the right loop? It belongs on the outermost loop whose iterations\n"
+            "are independent. Work that must happen only once needs a region of its own."};
+    case Problem::carried_scalar:
+        return {
+            FaultKind::race, "race on {}: an iteration reads what another iteration wrote",
+            "This loop is shared out among threads, so its iterations run at the same time. If\n"
+            "each needs the value from the one before, make it `loop seq` and share out another\n"
+            "loop. If the variable gathers a sum or a maximum, this loop needs a `reduction` clause."};
+    case Problem::host_array_race:
+        return {
+            FaultKind::race, "race on {}",
+            "No barrier lies between the two. A thread may read what another writes only after a\n"
+            "barrier: `omp for` ends with one, unless it has `nowait`. If both threads write, does\n"
+            "each run the whole loop? `omp parallel` repeats the work, and `omp for` divides it."};
+    case Problem::host_variable_race:
+        return {
+            FaultKind::race, "race on {}",
+            "All threads share what is declared outside a parallel region. Declare an inner loop's\n"
+            "index, a temporary or a buffer inside the region, or name it in a `private` clause. A\n"
+            "sum needs a `reduction` clause. Change a shared variable in `omp single`, after a barrier."};
     case Problem::unordered_queues:
         return {FaultKind::unsynchronized, "missing wait: unordered work uses {}",
                 "Only work in one queue runs in order. Work without async waits for no queue.\n"
@@ -82,6 +118,13 @@ std::string who(const Access& access, const Timeline& timeline, bool name_thread
     const Actor& actor = timeline.actor(access.actor);
     const Operation& operation = timeline.operation(actor.operation);
     const std::string_view article = operation.queue == host_queue ? "a" : "an async";
+    if (name_thread && operation.kind == OperationKind::host) {
+        return fmt::format("thread {} {}", actor.thread, verb);
+    }
+    if (name_thread && operation.kind == OperationKind::openacc_kernel) {
+        const std::string worker = actor.thread == 0 ? "" : fmt::format(" worker {}", actor.thread);
+        return fmt::format("gang {}{} lane {} {}", actor.team, worker, actor.lane, verb);
+    }
     if (name_thread) {
         return fmt::format("team {} thread {} {}", actor.team, actor.thread, verb);
     }
@@ -89,12 +132,23 @@ std::string who(const Access& access, const Timeline& timeline, bool name_thread
         return "the mapping ends";
     }
     return fmt::format("{} {} {}", article,
-                       operation.kind == OperationKind::kernel ? "kernel" : "copy", verb);
+                       operation.kind == OperationKind::copy ? "copy" : "kernel", verb);
 }
 
 std::string quote(const Access& access, const Timeline& timeline, bool name_thread) {
     return fmt::format("  {}  {}  {}\n", to_string(access.location),
                        who(access, timeline, name_thread), source_text(access.location));
+}
+
+Problem cause_of_race(const Actor& one, const Actor& other, const Timeline& timeline) {
+    if (timeline.operation(one.operation).kind != OperationKind::openacc_kernel) {
+        return Problem::race;
+    }
+    if (one.team != other.team && (one.gang_loop == 0 || other.gang_loop == 0)) {
+        return Problem::redundant_gangs;
+    }
+    return one.gang_loop == other.gang_loop ? Problem::dependent_iterations
+                                            : Problem::dependent_gang_loops;
 }
 
 }  // namespace
@@ -126,10 +180,23 @@ std::vector<Fault> Faults::take(const Timeline& timeline) {
         std::erase_if(findings_, suspicion);
     }
 
+    // A read that came before another thread's write found nothing there. The race is the cause.
+    const std::vector<Finding> all = findings_;
+    std::erase_if(findings_, [&](const Finding& read) {
+        return read.problem == Problem::uninitialized &&
+               std::ranges::any_of(all, [&](const Finding& race) {
+                   return race.problem == Problem::race && !race.earlier.writes &&
+                          race.earlier.location.offset == read.access.location.offset;
+               });
+    });
+
     std::vector<Fault> faults;
     for (const auto& [problem, subject, access, earlier] : findings_) {
-        const Wording words = wording(problem);
-        const bool name_threads = problem == Problem::race;
+        const Wording words = wording(
+            problem == Problem::race
+                ? cause_of_race(timeline.actor(access.actor), timeline.actor(earlier.actor), timeline)
+                : problem);
+        const bool name_threads = words.kind == FaultKind::race;
         std::string message =
             fmt::format(fmt::runtime(words.headline),
                         subject.names ? subject.names->at(subject.offset) : subject.description);

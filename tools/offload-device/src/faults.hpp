@@ -20,7 +20,13 @@ enum class Problem {
     out_of_bounds,
     left_its_array,  ///< Only a suspicion: kept if it explains a race or an uninitialized read.
     uninitialized,
-    race,
+    race,  ///< In an OpenACC kernel, it is reported as one of the next three.
+    dependent_iterations,
+    dependent_gang_loops,
+    redundant_gangs,
+    carried_scalar,
+    host_array_race,
+    host_variable_race,
     unordered_queues,
     released_in_use,
     host_did_not_wait,

@@ -16,10 +16,10 @@ Fiber* running = nullptr;  // One kernel runs at a time, under the device's lock
 
 }  // namespace
 
-Fiber::Fiber(int stack, Body body, void* argument) : body_(body), argument_(argument) {
+Fiber::Fiber(int stack, int count, Body body, void* argument) : body_(body), argument_(argument) {
     getcontext(&context_);
     context_.uc_stack.ss_sp = stacks().data() + static_cast<std::size_t>(stack) * stack_bytes;
-    context_.uc_stack.ss_size = stack_bytes;
+    context_.uc_stack.ss_size = static_cast<std::size_t>(count) * stack_bytes;
     context_.uc_link = &caller_;
     makecontext(&context_, enter, 0);
 }

@@ -15,10 +15,11 @@ using Body = void (*)(void*);
 
 class Fiber {
 public:
-    /// Stack 0 is for the code outside parallel regions; thread t of a team has stack t + 1.
+    /// In a kernel, stack 0 is for the code outside parallel regions, and thread t has stack t + 1.
     static constexpr int stack_count = 1025;
 
-    Fiber(int stack, Body body, void* argument);
+    /// The fiber takes `count` stacks, from `stack` on, as one.
+    Fiber(int stack, int count, Body body, void* argument);
     Fiber(const Fiber&) = delete;
     Fiber& operator=(const Fiber&) = delete;
     ~Fiber() = default;

@@ -2,7 +2,8 @@
 // linked with ThreadSanitizer's library: the calls come here, and so the device sees every access
 // and the line that made it.
 
-#include "kernel.hpp"
+#include "device.hpp"
+#include "execution.hpp"
 #include "program.hpp"
 
 #include <cstddef>
@@ -11,7 +12,7 @@
 namespace {
 
 using offload::detail::Access;
-using offload::detail::Kernel;
+using offload::detail::Execution;
 
 enum class Use { load, store, atomic_load, atomic_store };
 
@@ -19,13 +20,13 @@ void observe(const volatile void* address, std::size_t bytes, Use use, const voi
     const Access access{offload::detail::nobody, use == Use::store || use == Use::atomic_store,
                         use == Use::atomic_load || use == Use::atomic_store,
                         offload::detail::location_of_call(caller)};
-    if (Kernel* const kernel = Kernel::current()) {
-        kernel->access({address, bytes}, access);
+    if (Execution* const execution = Execution::current()) {
         // A floating-point update is an atomic load, then a compare-and-swap that GCC hides from
         // us.
         if (access.atomic) {
-            kernel->count_atomic();
+            execution->count_atomic();
         }
+        execution->access({address, bytes}, access);
     } else {
         offload::detail::LockedDevice()->host_access({address, bytes}, access);
     }
@@ -93,7 +94,14 @@ void __tsan_read_range(void* address, std::size_t bytes) { OBSERVE(address, byte
 void __tsan_write_range(void* address, std::size_t bytes) { OBSERVE(address, bytes, store); }
 void __tsan_vptr_update(void** address, void*) { OBSERVE(address, sizeof *address, store); }
 
-void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+// On the host, `omp flush` may be half of a signal from one thread to another.
+void __tsan_atomic_thread_fence(int) {
+    if (Execution* const execution = Execution::current(); execution != nullptr && !execution->on_device()) {
+        execution->count_atomic();
+    }
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
 void __tsan_atomic_signal_fence(int) {}
 void __tsan_init() {}
 

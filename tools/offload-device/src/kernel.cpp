@@ -2,10 +2,12 @@
 
 #include "program.hpp"
 
+#include <algorithm>
+#include <set>
+#include <utility>
+
 namespace offload::detail {
 namespace {
-
-thread_local Kernel* current_kernel = nullptr;
 
 // An address this low is an index from a null pointer: Linux puts no heap or stack there.
 constexpr std::uintptr_t near_null = 0x400000;
@@ -13,36 +15,70 @@ constexpr std::uintptr_t near_null = 0x400000;
 }  // namespace
 
 Kernel::Kernel(Device& device, OperationId operation, const Range& arguments)
-    : device_(device),
+    : Execution(device.timeline, operation, League::Stacks::device),
+      device_(device),
       operation_(operation),
-      arguments_(arguments),
-      league_(device.timeline, operation) {}
+      arguments_(arguments) {}
 
-Kernel* Kernel::current() { return current_kernel; }
+Gangs* Kernel::current_gangs() {
+    Execution* const execution = current();
+    if (execution == nullptr || !execution->on_device()) {
+        return nullptr;
+    }
+    std::optional<Gangs>& gangs = static_cast<Kernel*>(execution)->gangs_;
+    return gangs ? &*gangs : nullptr;
+}
 
-Launch Kernel::run(Body body, void* arguments) {
-    current_kernel = this;
-    league_.run(body, arguments);
-    current_kernel = nullptr;
+Launch Kernel::run_openmp(Body body, void* arguments) {
+    execute(body, arguments);
+    return summarize();
+}
 
-    std::set<int> teams;
-    for (const auto& [team, thread] : workers_) {
-        teams.insert(team);
+Launch Kernel::run_openacc(Body body, void* arguments, unsigned gangs) {
+    Gangs& running = gangs_.emplace(device_.timeline, operation_, gangs);
+    do {
+        execute(body, arguments);
+        settle_repeated_store();
+    } while (!league().abandoned() && running.next_gang());
+    launch_.openacc = true;
+    // A marked loop that has no iterations makes no call, and does no work either.
+    launch_.threads_known = running.marked() || launch_.accesses == 0;
+    return summarize();
+}
+
+Launch Kernel::summarize() {
+    std::set<int> teams_with_work;
+    std::map<int, std::size_t> team_accesses;
+    for (const auto& [thread, work] : work_) {
+        const int team = thread[0];
+        if (work.first_to_touch) {
+            teams_with_work.insert(team);
+            ++launch_.threads_with_work;
+        }
+        launch_.busiest_team = std::max(launch_.busiest_team, team_accesses[team] += work.accesses);
+        if (work.accesses > launch_.busiest_thread) {
+            launch_.busiest_thread = work.accesses;
+            launch_.busiest_thread_at = work.usual_place;
+        }
     }
     launch_.location = device_.timeline.operation(operation_).location;
-    launch_.threads_started = league_.threads_started();
-    launch_.threads_with_work = workers_.size();
-    launch_.teams_with_work = teams.size();
+    launch_.threads_started = league().threads_started();
+    launch_.teams_with_work = teams_with_work.size();
     return launch_;
 }
 
 void Kernel::access(const Range& range, Access access) {
-    const Thread& thread = league_.thread();
-    access.actor = thread.actor & Access::actor_mask;
+    settle_repeated_store();
+    const Thread& thread = league().thread();
+    access.actor = (gangs_ ? gangs_->actor() : thread.actor) & Access::actor_mask;
     access.atomic = access.atomic || thread.locks_held > 0;
 
     if (const int stack = Fiber::stack_of(range.begin); stack >= 0) {
-        if (stack == 0 && league_.in_parallel()) {
+        if (gangs_) {
+            if (const auto write = gangs_->access_scalar(range.begin, access)) {
+                device_.faults.add(Problem::carried_scalar, {"a variable"}, access, *write);
+            }
+        } else if (stack == 0 && league().in_parallel()) {
             access_team_variable(range, access);
         }
     } else if (range.overlaps(arguments_)) {
@@ -51,7 +87,7 @@ void Kernel::access(const Range& range, Access access) {
         access_block(*block, range, access);
     } else if (!in_program(range.begin) || !device_.host.name_of(range).empty()) {
         report_unmapped(range, access);
-        league_.abandon();
+        league().abandon();
     }
 }
 
@@ -59,7 +95,7 @@ void Kernel::access_block(Block& block, const Range& range, const Access& access
     const std::ptrdiff_t offset = block.offset_of(range.begin);
     if (!block.holds(offset, range.bytes)) {
         device_.faults.add(Problem::out_of_bounds, {"memory"}, access);
-        league_.abandon();
+        league().abandon();
     }
 
     const auto first = static_cast<std::size_t>(offset);
@@ -67,16 +103,52 @@ void Kernel::access_block(Block& block, const Range& range, const Access& access
     if (!access.writes && block.unwritten(first) && block.unwritten(first + range.bytes - 1)) {
         device_.faults.add(Problem::uninitialized, {{}, block.names, offset}, access);
     }
-    if (!access.atomic) {
-        ++launch_.accesses;
+    const History& history = block.history[first];
+    // Until its first mark, a kernel may be one that has none, and then this is its work.
+    const bool combining = gangs_ && gangs_->combining();
+    if (!combining || !gangs_->marked()) {
+        count_work(access, !history.touched_by(operation_, device_.timeline));
     }
-    if (access.actor != last_worker_ &&
-        !block.history[first].touched_by(operation_, device_.timeline)) {
-        last_worker_ = access.actor;
+
+    const Access& last_write = history.last_write();
+    if (gangs_ && gangs_->redundant() && !combining && access.writes && !access.atomic &&
+        last_write.location.offset == access.location.offset &&
+        device_.timeline.actor(last_write.actor).team != device_.timeline.actor(access.actor).team) {
+        const unsigned char* const bytes = block.data() + first;
+        repeated_ = {&block, first, access, {bytes, bytes + range.bytes}};
+    } else {
+        device_.record(block, first, range.bytes, access, combining);
+    }
+}
+
+// The device hears of a store before it happens, so its value is known only at the next access.
+void Kernel::settle_repeated_store() {
+    if (Block* const block = std::exchange(repeated_.block, nullptr)) {
+        const auto& before = repeated_.before;
+        const bool same = std::equal(before.begin(), before.end(), block->data() + repeated_.offset);
+        device_.record(*block, repeated_.offset, before.size(), repeated_.access, same);
+    }
+}
+
+void Kernel::count_work(const Access& access, bool first_touch) {
+    if (access.actor != last_actor_) {
+        last_actor_ = access.actor;
         const Actor& actor = device_.timeline.actor(access.actor);
-        workers_.emplace(actor.team, actor.thread);
+        last_work_ = &work_[{actor.team, actor.thread, actor.lane}];
     }
-    device_.record(block, first, range.bytes, access);
+    Work& work = *last_work_;
+    work.first_to_touch = work.first_to_touch || first_touch;
+    if (access.atomic) {
+        return;
+    }
+    ++launch_.accesses;
+    ++work.accesses;
+    if (access.writes) {
+        if (work.lead == 0) {
+            work.usual_place = access.location;
+        }
+        work.lead = work.usual_place.offset == access.location.offset ? work.lead + 1 : work.lead - 1;
+    }
 }
 
 // libgomp puts a directive's arrays side by side, so an index that runs off one lands in the next.
@@ -96,7 +168,7 @@ void Kernel::follow_array(const Block& block, std::size_t offset, const Access& 
 // A variable declared outside a parallel region is shared by the threads inside it. Stack slots
 // are reused from one region to the next, so only accesses of one phase are compared.
 void Kernel::access_team_variable(const Range& range, const Access& access) {
-    if (std::exchange(team_variables_phase_, league_.phase()) != league_.phase()) {
+    if (std::exchange(team_variables_phase_, league().phase()) != league().phase()) {
         team_variables_.clear();
     }
     if (const auto earlier = team_variables_[range.begin].record(access, device_.timeline)) {
@@ -116,8 +188,8 @@ void Kernel::report_unmapped(const Range& range, const Access& access) {
 
 void Kernel::unsupported(const char* what, Location location) {
     device_.faults.add(Problem::unsupported, {what},
-                       {league_.thread().actor & Access::actor_mask, false, false, location});
-    league_.abandon();
+                       {league().thread().actor & Access::actor_mask, false, false, location});
+    league().abandon();
 }
 
 }  // namespace offload::detail

@@ -13,7 +13,7 @@ void League::switch_to(Thread& thread) {
 
 void League::run(Body kernel, void* arguments) {
     switch_to(initial_thread_);
-    Fiber(0, kernel, arguments).resume();
+    Fiber(0, stacks_, kernel, arguments).resume();
 }
 
 void League::abandon() {
@@ -38,26 +38,24 @@ bool League::next_team(unsigned teams, unsigned thread_limit, bool first) {
     return true;
 }
 
-void League::parallel(Body body, void* shared, unsigned threads) {
+void League::parallel(Body body, void* shared, unsigned threads, const DealtLoop& loop) {
     if (in_parallel()) {  // A nested region gets a team of one, as on a GPU.
         Thread& outer = *thread_;
-        Thread alone{0, 1, outer.actor, outer.locks_held};
+        Thread alone{0, 1, outer.actor, outer.locks_held, loop};
         thread_ = &alone;
         body(shared);
         thread_ = &outer;
         return;
     }
 
-    const int size =
-        threads == 0 ? threads_per_team_
-                     : static_cast<int>(std::min(threads, static_cast<unsigned>(thread_limit_)));
+    const int size = static_cast<int>(std::min(threads, static_cast<unsigned>(thread_limit_)));
     threads_started_ += static_cast<std::size_t>(size);
     {  // Gone before an abandoned kernel leaves this stack for good.
         std::vector<Thread> team;
         std::deque<Fiber> fibers;
         for (int number = 0; number < size; ++number) {
-            team.push_back({number, size});
-            fibers.emplace_back(number + 1, body, shared);
+            team.push_back({number, size, nobody, 0, loop});
+            fibers.emplace_back((number + 1) * stacks_, stacks_, body, shared);
         }
         while (!abandoned_ && !std::ranges::all_of(fibers, &Fiber::finished)) {
             ++phase_;

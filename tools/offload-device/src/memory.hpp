@@ -50,6 +50,10 @@ public:
 
     [[nodiscard]] bool written() const { return write_.actor != nobody; }
     [[nodiscard]] bool touched_by(OperationId operation, const Timeline& timeline) const;
+    [[nodiscard]] bool last_touched_by(ActorId actor) const {
+        return write_.actor == actor || read_.actor == actor;
+    }
+    [[nodiscard]] const Access& last_write() const { return write_; }
 
 private:
     Access write_;

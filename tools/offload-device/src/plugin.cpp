@@ -2,6 +2,8 @@
 // Later versions add trailing parameters to some of them, which these have no use for.
 
 #include "device.hpp"
+#include "host_threads.hpp"
+#include "program.hpp"
 
 #include <dlfcn.h>
 
@@ -34,14 +36,15 @@ unsigned interface_version() {
     return has("GOMP_taskwait_depend_nowait") ? 2 : 1;  // GCC 13 and 12
 }
 
-void launch_openacc(Body body, std::size_t count, void** on_host, void** on_device, QueueId queue) {
+void launch_openacc(Body body, std::size_t count, void** on_host, void** on_device, const unsigned* sizes, QueueId queue) {
     std::vector<void*> arguments(on_device, on_device + count);
     // Version 1 leaves the arguments that are passed by value in the host's table.
     static const bool split_tables = interface_version() == 1;
     for (std::size_t i = 0; split_tables && i < count; ++i) {
         arguments[i] = arguments[i] != nullptr ? arguments[i] : on_host[i];
     }
-    LockedDevice()->launch_openacc(body, std::move(arguments), queue);
+    // The sizes are those of num_gangs, num_workers and vector_length.
+    LockedDevice()->launch_openacc(body, std::move(arguments), sizes[0], queue);
 }
 
 }  // namespace
@@ -97,11 +100,15 @@ bool GOMP_OFFLOAD_dev2dev(int, void* to, const void* from, std::size_t bytes) {
 }
 
 void GOMP_OFFLOAD_run(int, Body body, void* arguments) {
+    if (auto* const threads = offload::detail::HostThreads::running()) {
+        threads->unsupported("a target region among host threads",
+                             offload::detail::location_of_directive());
+    }
     LockedDevice()->launch_openmp(body, arguments);
 }
 
-void GOMP_OFFLOAD_openacc_exec(Body body, std::size_t count, void** on_host, void** on_device) {
-    launch_openacc(body, count, on_host, on_device, host_queue);
+void GOMP_OFFLOAD_openacc_exec(Body body, std::size_t count, void** on_host, void** on_device, unsigned* sizes) {
+    launch_openacc(body, count, on_host, on_device, sizes, host_queue);
 }
 
 void* GOMP_OFFLOAD_openacc_create_thread_data(int) { return nullptr; }
@@ -149,9 +156,9 @@ void GOMP_OFFLOAD_openacc_async_queue_callback(Queue* queue, Body callback, void
 }
 
 void GOMP_OFFLOAD_openacc_async_exec(Body body, std::size_t count, void** on_host, void** on_device,
-                                     unsigned*, void*, Queue* queue) {
+                                     unsigned* sizes, void*, Queue* queue) {
     queue->polls = 0;
-    launch_openacc(body, count, on_host, on_device, queue->id);
+    launch_openacc(body, count, on_host, on_device, sizes, queue->id);
 }
 
 bool GOMP_OFFLOAD_openacc_async_host2dev(int, void* to, const void* from, std::size_t bytes,

@@ -50,6 +50,25 @@ bool in_program(std::uintptr_t address) {
     return address >= executable().begin && address < executable().end;
 }
 
+bool in_thread_local_storage(std::uintptr_t address) {
+    thread_local const Image storage = [] {
+        Image found;
+        const auto visit = [](dl_phdr_info* object, std::size_t /*size*/, void* data) {
+            Image& result = *static_cast<Image*>(data);
+            for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+                if (segment.p_type == PT_TLS) {
+                    result.begin = reinterpret_cast<std::uintptr_t>(object->dlpi_tls_data);
+                    result.end = result.begin + segment.p_memsz;
+                }
+            }
+            return 1;
+        };
+        dl_iterate_phdr(visit, &found);
+        return found;
+    }();
+    return address >= storage.begin && address < storage.end;
+}
+
 Location location_of_call(const void* return_address) {
     const auto address = reinterpret_cast<std::uintptr_t>(return_address) - 1;
     return {in_program(address) ? static_cast<std::uint32_t>(address - executable().base) : 0};

@@ -18,7 +18,8 @@ using ActorId = std::uint32_t;
 inline constexpr QueueId host_queue = 0;
 inline constexpr ActorId nobody = 0;
 
-enum class OperationKind { kernel, copy, release };
+/// `host` is a run of the host's own OpenMP threads.
+enum class OperationKind { kernel, openacc_kernel, copy, release, host };
 
 /// For each queue, how many of its operations are known to have finished.
 using Clock = std::vector<std::uint32_t>;
@@ -30,12 +31,16 @@ struct Operation {
     Clock clock;  ///< Counts the operation itself.
 };
 
-/// One thread of an operation, from one barrier of its team to the next.
+/// One thread of an operation, from one barrier of its team to the next. In OpenACC a team is
+/// a gang and a thread is a worker, whose vector lanes have barriers of their own.
 struct Actor {
     OperationId operation = 0;
     int team = 0;
     int thread = 0;
     int phase = 0;
+    int lane = 0;
+    int lane_phase = 0;
+    int gang_loop = 0;  ///< Counts the gang loops that the gang has begun; 0 outside them.
 };
 
 class Timeline {
@@ -59,7 +64,8 @@ public:
         if (a.operation != b.operation) {
             return queues_.size() > 1 && unordered(a.operation, b.operation);
         }
-        return a.team != b.team || (a.phase == b.phase && a.thread != b.thread);
+        const bool other_lane = a.lane_phase == b.lane_phase && a.lane != b.lane;
+        return a.team != b.team || (a.phase == b.phase && (a.thread != b.thread || other_lane));
     }
 
     [[nodiscard]] const Operation& operation(OperationId id) const { return operations_[id]; }

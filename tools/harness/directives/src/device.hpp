@@ -11,6 +11,9 @@ namespace course::directives::detail {
 
 Report observe(const std::vector<Array>& arrays, const std::function<void()>& work);
 
+// Whether the grading device saw the run.
+bool observed();
+
 // Whether goals can be checked: false on a GPU. Skips where they ought to be, and cannot.
 bool goals_apply();
 

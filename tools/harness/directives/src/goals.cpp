@@ -1,26 +1,18 @@
 #include "course/directives.hpp"
 #include "device.hpp"
-#include "openacc_loops.hpp"
+#include "words.hpp"
 
 namespace course::directives {
 namespace {
 
+using detail::count;
 using detail::goals_apply;
 using detail::where;
 using offload::Copy;
 using offload::Launch;
 
-// The host may look at a value here and there, such as one for each time step.
-constexpr std::size_t few_host_accesses = 100;
 // libgomp sends each kernel a table of addresses and scalars, well under this size.
 constexpr std::size_t argument_bytes = 512;
-constexpr std::size_t least_threads_per_team = 8;
-
-std::string count(std::size_t number, std::string_view noun, std::string_view plural = {}) {
-    if (number == 1) return fmt::format("1 {}", noun);
-    return plural.empty() ? fmt::format("{} {}s", number, noun)
-                          : fmt::format("{} {}", number, plural);
-}
 
 std::string_view name_of(Direction direction) {
     return direction == Direction::to_device ? "to the device" : "to the host";
@@ -48,90 +40,7 @@ std::string blame(const Report& report, const std::function<bool(const Copy&)>& 
                        count(worst.copies, "copy", "copies"), worst.bytes);
 }
 
-void require_parallel_openmp(const Launch& launch, std::size_t teams, std::string_view advice) {
-    const bool enough_teams = launch.teams_with_work >= teams;
-    const bool enough_threads =
-        launch.threads_with_work >= least_threads_per_team * launch.teams_with_work;
-    if (enough_teams && enough_threads) return;
-    if (advice.empty()) {
-        advice =
-            enough_teams
-                ? "`parallel for` starts a team's threads and shares its iterations among them."
-                : "`target` alone starts one thread. `teams distribute` shares a loop among\n"
-                  "teams, and `parallel for` among the threads of each.";
-    }
-    fail(fmt::format(
-        "too few threads have work: you have {} in {}, the goal is at least {} teams of {}.\n"
-        "  {}  launches the kernel\n{}",
-        count(launch.threads_with_work, "thread"), count(launch.teams_with_work, "team"), teams,
-        least_threads_per_team, where(launch.location), advice));
-}
-
-void require_parallel_openacc() {
-    for (const detail::OpenAccKernel& kernel : detail::openacc_kernels()) {
-        require(!kernel.serial, "the kernel at {} is `serial`: one thread runs all of it.",
-                kernel.where);
-        require(!kernel.parallel_loops.empty(),
-                "no loop of the kernel at {} is shared out among threads.\n"
-                "`parallel` alone has every gang run every iteration, and `kernels` leaves a loop\n"
-                "serial unless GCC can prove it independent. GCC ignores an `independent` clause\n"
-                "there, although other compilers obey it. `parallel loop` shares the loop out.",
-                kernel.where);
-        require(kernel.gang && kernel.vector,
-                "the kernel at {} does not use the {} level; the goal is both gang and vector.\n"
-                "Gangs fill the GPU's multiprocessors, and vector lanes fill each warp.",
-                kernel.where, kernel.gang ? "vector" : "gang");
-    }
-    note("Not checked: races between the iterations of an OpenACC loop, which ran in order.");
-}
-
 }  // namespace
-
-void require_on_device(const Report& report, std::size_t accesses) {
-    if (!goals_apply()) return;
-    std::string on_host;
-    for (const offload::HostUse& use : report.host_uses) {
-        if (use.accesses <= few_host_accesses) continue;
-        on_host = fmt::format("\n  {}  runs on the host, which touches `{}` {} times",
-                              where(use.location), use.array, use.accesses);
-    }
-    constexpr std::string_view advice =
-        "A loop leaves the host only under `#pragma omp target`, or in OpenACC under\n"
-        "`#pragma acc parallel`.";
-    require(!report.launches.empty(), "no kernel ran on the device.{}\n{}", on_host, advice);
-    require(on_host.empty(), "some of the work stayed on the host.{}\n{}", on_host, advice);
-
-    std::size_t made = 0;
-    for (const Launch& launch : report.launches) made += launch.accesses;
-    require(made >= accesses,
-            "the kernels made {} loads and stores, and the work takes at least {}.\n"
-            "Is some of it done on the host?",
-            made, accesses);
-}
-
-void require_parallel(const Report& report, std::size_t teams, std::string_view advice) {
-    if (!goals_apply() || report.launches.empty()) return;
-    const Launch busiest = std::ranges::max(report.launches, {}, &Launch::accesses);
-    if (busiest.openacc) {
-        require_parallel_openacc();
-        return;
-    }
-    for (const Launch& launch : report.launches) {
-        // A kernel that only moves a value or two has nothing to share out.
-        if (launch.accesses * 20 >= busiest.accesses) {
-            require_parallel_openmp(launch, teams, advice);
-        }
-    }
-}
-
-void require_parallel_loops_at_most(std::size_t loops, std::string_view advice) {
-    if (!goals_apply()) return;
-    for (const detail::OpenAccKernel& kernel : detail::openacc_kernels()) {
-        if (kernel.parallel_loops.size() <= loops) continue;
-        fail(fmt::format("the loop at {} is shared out among threads too.\n{}",
-                         kernel.parallel_loops.back(), advice));
-    }
-}
 
 void require_bytes_at_most(const Report& report, std::string_view array, Direction direction,
                            std::size_t goal, std::string_view advice) {

@@ -11,6 +11,8 @@ Report observe(const std::vector<Array>& /*arrays*/, const std::function<void()>
     return {};
 }
 
+bool observed() { return false; }
+
 bool goals_apply() { return false; }
 
 std::string where(offload::Location /*location*/) { return {}; }

@@ -32,8 +32,10 @@ Report observe(const std::vector<Array>& arrays, const std::function<void()>& wo
     return offload::take_report();
 }
 
+bool observed() { return offload::attached(); }
+
 bool goals_apply() {
-    if (!offload::attached()) {
+    if (!observed()) {
         skip(
             "the results are right on the host, but this compiler's libgomp does not load the "
             "grading device. Left unchecked: whether the loops run on a device and in parallel, "

@@ -1,5 +1,6 @@
 #include "course/directives.hpp"
 #include "device.hpp"
+#include "work.hpp"
 
 namespace course::directives {
 namespace {
@@ -39,6 +40,7 @@ Report run(const std::vector<Array>& arrays, const std::function<void()>& work) 
     for (const Array& array : arrays) {
         if (array.holds_result && !report.launches.empty()) require_copied_back(report, array);
     }
+    if (detail::observed()) detail::require_floors(report);
     return report;
 }
 

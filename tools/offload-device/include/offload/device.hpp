@@ -4,6 +4,7 @@
 #include <offload/report.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <string>
 
 namespace offload {
@@ -11,6 +12,11 @@ namespace offload {
 /// What an OpenMP kernel gets unless its clauses ask for something else.
 inline constexpr int default_teams = 8;
 inline constexpr int default_threads = 32;
+
+/// What an OpenACC kernel gets at each level that its loops use. It may ask for fewer gangs.
+inline constexpr int most_gangs = 8;
+inline constexpr int workers = 4;
+inline constexpr int vector_lanes = 32;
 
 /// libgomp packs arrays of up to this size into one copy, with whatever lies between them.
 /// Bytes are put down to the right array only if it is larger.
@@ -24,6 +30,10 @@ void watch(std::string name, const void* data, std::size_t bytes);
 
 /// Says that the caller reads this memory now, so a copy into it must have been waited for.
 void host_reads(const void* data, std::size_t bytes);
+
+/// Calls `work`, and checks the OpenMP parallel regions that it runs on the host. A race ends it
+/// early, and is a fault in the next report. This does not need the device to be attached.
+HostRun run_host_threads(const std::function<void()>& work);
 
 /// Everything since the last call. The caller is taken to need its arrays now, so a copy that
 /// nothing has waited for is a fault.

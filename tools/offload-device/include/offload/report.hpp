@@ -1,6 +1,7 @@
 // What the grading device saw of a program: its faults, kernels and copies.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -28,7 +29,7 @@ enum class FaultKind {
     invalid_pointer,  ///< A kernel used a null pointer or host memory, or the host device memory.
     out_of_bounds,    ///< A kernel went outside the memory that was mapped.
     uninitialized,    ///< A kernel read device memory that nothing had written.
-    race,             ///< Two threads of one OpenMP kernel touched the same byte, unordered.
+    race,             ///< Two threads of one kernel or team touched the same byte, unordered.
     unsynchronized,   ///< Two queues, or a queue and the host, touched the same byte, unordered.
     unsupported,      ///< The kernel used a construct that this device does not run.
 };
@@ -40,13 +41,30 @@ struct Fault {
 
 struct Launch {
     Location location;
-    bool openacc = false;      ///< OpenACC kernels run as one thread, so they count 1 team of 1.
+    bool openacc = false;  ///< Then a team is a gang, and a thread is a vector lane.
+    /// False for an OpenACC kernel that has no marks, such as a `kernels` region. It ran as one
+    /// thread, whatever a GPU would do, so no race in it was found.
+    bool threads_known = true;
     std::size_t accesses = 0;  ///< Plain loads and stores of device memory.
     std::size_t atomics = 0;   ///< Atomic operations and critical sections.
     std::size_t threads_started = 0;  ///< By all the parallel regions of all teams.
     /// A thread has work if it is the first of the launch to touch some piece of device memory.
     std::size_t threads_with_work = 0;
     std::size_t teams_with_work = 0;
+    std::size_t busiest_thread = 0;  ///< The most of `accesses` that one thread made.
+    std::size_t busiest_team = 0;
+    Location busiest_thread_at;  ///< Where that thread was for most of them.
+};
+
+/// What run_host_threads() saw.
+struct HostRun {
+    bool finished = false;  ///< False if it ended early, at a race or at what `unchecked` names.
+    std::string unchecked;  ///< For example "races between tasks (solve.cpp:12)".
+    std::size_t accesses = 0;
+    /// The accesses of the busiest thread from each barrier to the next, added up.
+    std::size_t longest_path = 0;
+    /// Tasks, atomics or locks may decide who does what, so `longest_path` may be too long.
+    bool shared_out_at_run_time = false;
 };
 
 enum class Direction { to_device, to_host };
@@ -57,7 +75,7 @@ struct Copy {
     std::string array;  ///< Empty unless the host side lies in a watched array.
     std::size_t bytes = 0;
     std::size_t unwritten_bytes = 0;  ///< Of a copy to the host: bytes that nothing had written.
-    bool may_overlap_kernel = false;  ///< Some kernel is ordered neither before nor after it.
+    bool may_overlap_kernel = false;  ///< A kernel that matters is not ordered with it.
 };
 
 /// How often the host's side of the instrumented code touched a watched array.
@@ -72,7 +90,14 @@ struct Report {
     std::vector<Launch> launches;
     std::vector<Copy> copies;
     std::vector<HostUse> host_uses;
+    HostUse host_reads;  ///< The host's loads of any memory, and the place that made most.
     std::size_t bytes_on_device = 0;  ///< Still allocated when the report was taken.
+
+    /// False for a kernel that does next to nothing beside the largest one.
+    [[nodiscard]] bool matters(const Launch& launch) const {
+        return std::ranges::none_of(
+            launches, [&](const Launch& other) { return other.accesses > 20 * launch.accesses; });
+    }
 
     /// Bytes of one watched array that were copied in one direction.
     [[nodiscard]] std::size_t bytes_copied(std::string_view array, Direction direction) const {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "course/floors.hpp"
 #include "course/test.hpp"
 #include "offload/device.hpp"
 
@@ -41,7 +42,11 @@ Array result(const std::string& name, const std::vector<T>& values) {
 inline constexpr int traceable_size = 10007;
 static_assert(traceable_size * sizeof(float) > offload::largest_packed_array);
 
+// Past a fixed grid of 256 blocks of 256 threads, and large enough for every floor to be judged.
+inline constexpr int large_size = 70001;
+
 // Calls `work`. Fails on any fault, if a result was not copied back, or if data is left mapped.
+// A run that is large enough must also reach the floors: see docs/directives.md.
 Report run(const std::vector<Array>& arrays, const std::function<void()>& work);
 
 // For a `work` that reads an array part of the way through: copies into it must have finished.
@@ -53,8 +58,8 @@ void caller_reads(const Array& array);
 // Kernels made at least `accesses` loads and stores, and the host left the arrays to them.
 void require_on_device(const Report& report, std::size_t accesses);
 
-// Kernels are shared out at both levels: teams and threads, or gangs and vector lanes. For OpenMP,
-// at least `teams` teams have work, with several threads each.
+// Kernels are shared out at both levels: teams and threads, or gangs and vector lanes. At least
+// `teams` teams or gangs have work, with several threads each, and none does nearly all of it.
 void require_parallel(const Report& report, std::size_t teams = 2, std::string_view advice = {});
 
 // No OpenACC kernel shares out more than `loops` of its loops.

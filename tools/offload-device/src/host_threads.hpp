@@ -1,0 +1,64 @@
+// Runs host code with the threads of its OpenMP parallel regions as fibers, and checks them.
+#pragma once
+
+#include "device.hpp"
+#include "execution.hpp"
+
+#include <offload/report.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <unordered_map>
+
+namespace offload::detail {
+
+class HostThreads final : public Execution {
+public:
+    HostThreads(Device& device, OperationId operation);
+
+    HostRun run(const std::function<void()>& work);
+    /// The run that the calling host thread is in the middle of, if any.
+    static HostThreads* running();
+
+    void access(const Range& range, Access access) override;
+    void count_atomic() override;
+    void unsupported(const char* what, Location location) override;
+    [[nodiscard]] bool on_device() const override { return false; }
+
+    /// New memory may be what another thread has just freed, which is no race.
+    void allocated(const Range& range);
+    /// A task runs at once, in the thread that makes it.
+    void note_task(Location location);
+
+private:
+    static constexpr std::size_t page_bytes = 256;
+    using Page = std::array<History, page_bytes>;
+
+    History& history(std::uintptr_t address);
+    void follow_thread();
+    void count_idle(std::size_t weight, Location location);
+    void report_race(const Range& range, const Access& access, const Access& earlier);
+    void leave_unchecked(const std::string& what, Location location);
+
+    Device& device_;
+    HostRun result_;
+    std::unordered_map<std::uintptr_t, Page> pages_;
+    std::uintptr_t last_page_number_ = 0;
+    Page* last_page_ = nullptr;
+
+    // Of the present phase.
+    int phase_ = -1;
+    std::size_t longest_turn_ = 0;
+    bool signalled_ = false;  // An earlier thread used an atomic or a lock.
+
+    // Of the running thread, since its last barrier.
+    ActorId actor_ = nobody;
+    std::size_t turn_ = 0;
+    std::size_t idle_ = 0;
+    bool synchronized_ = false;
+};
+
+}  // namespace offload::detail
