@@ -1,4 +1,4 @@
-# The grading device for OpenMP target regions and OpenACC. See docs/directives.md.
+# The grading device for OpenMP and OpenACC. See docs/directives.md.
 if(COURSE_DIRECTIVES_MISSING)
     return()
 endif()
@@ -15,6 +15,8 @@ course_unity_build(offload_device)
 target_include_directories(offload_device PUBLIC include)
 target_link_libraries(offload_device PRIVATE
     warpsim_debug_info fmt::fmt gomp ${CMAKE_DL_LIBS} course::warnings)
+# Otherwise the program's instrumented copy of a template could stand in for the device's own.
+target_link_options(offload_device PRIVATE -Wl,-Bsymbolic-functions)
 
 # The device opens this at start-up, and supplies the symbols that it leaves undefined.
 add_library(offload_plugin SHARED src/plugin.cpp)

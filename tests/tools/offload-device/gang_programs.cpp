@@ -77,6 +77,25 @@ void private_scratch(const int* in, int* out, int n) {
     }
 }
 
+struct Pair {
+    int first;
+    int second;
+    [[gnu::noinline]] void operator+=(int amount) { first += amount; }
+};
+
+[[gnu::noinline]] Pair pair_of(int value) { return {value, value}; }
+
+// The device does not see these variables get their first values.
+void objects_and_lambdas(const int* in, int* out, int n) {
+#pragma acc parallel loop copyin(in[0:n]) copyout(out[0:n])
+    for (int i = 0; i < n; ++i) {
+        const auto less = [](int value) __attribute__((noinline)) { return value -= 1; };
+        Pair pair = pair_of(in[i]);
+        pair += 2;
+        out[i] = less(pair.first);
+    }
+}
+
 void lanes_exchange(const int* in, int* out, int n) {
 #pragma acc parallel loop gang copyin(in[0:n]) copyout(out[0:n])
     for (int row = 0; row < n; row += width) {
@@ -132,6 +151,17 @@ void two_dependent_loops(const int* in, int* out, int n) {
     }
 }
 
+void steps_in_one_region(const int* in, int* out, int n) {
+    int* const first = const_cast<int*>(in);
+#pragma acc parallel copyin(first[0:n]) copy(out[0:n])
+    for (int step = 0; step < 2; ++step) {
+        const int* const from = step == 0 ? first : out;
+        int* const to = step == 0 ? out : first;
+#pragma acc loop
+        for (int i = 1; i < n; ++i) to[i] = from[i - 1];
+    }
+}
+
 void update_in_every_gang(const int* in, int* out, int n) {
 #pragma acc parallel num_gangs(4) copyin(in[0:n]) copy(out[0:n])
 #pragma acc loop vector
@@ -174,14 +204,16 @@ Program program(const std::string& name) {
                           {"from macros", from_macros},
                           {"in a routine", in_a_routine},
                           {"private scratch", private_scratch},
-                          {"lanes exchange", lanes_exchange},
+                          {"objects and lambdas", objects_and_lambdas},
+{"lanes exchange", lanes_exchange},
                           {"same store in every gang", same_store_in_every_gang},
                           {"one gang asked for", one_gang_asked_for},
                           {"serial", serial},
                           {"kernels", kernels},
                           {"in place", in_place},
                           {"two dependent loops", two_dependent_loops},
-                          {"update in every gang", update_in_every_gang},
+                          {"steps in one region", steps_in_one_region},
+{"update in every gang", update_in_every_gang},
                           {"no gang reduction", no_gang_reduction},
                           {"no vector reduction", no_vector_reduction},
                           {"no private", no_private}};

@@ -5,7 +5,7 @@ using offload::FaultKind;
 TEST_CASE_METHOD(Arrays, "right OpenACC loops run once, in many gangs and lanes, with no race") {
     const std::string name =
         GENERATE("plain", "three levels", "collapsed", "tiled", "from macros", "in a routine",
-                 "private scratch", "lanes exchange", "same store in every gang");
+                 "private scratch", "objects and lambdas", "lanes exchange", "same store in every gang");
     CAPTURE(name);
     gangs::program(name)(in.data(), out.data(), n);
     const offload::Launch launch = clean_report().launches.at(0);
@@ -38,6 +38,7 @@ TEST_CASE_METHOD(Arrays, "each kind of OpenACC race is named, with its lines") {
     const auto [name, phrases] = GENERATE(table<std::string, Phrases>(
         {{"in place", {"`out`, between two iterations", "lane 1 reads", "out[i - 1] + in[i]"}},
          {"two dependent loops", {"gangs do not wait", "between[i] = in[i]", "out[i] = between"}},
+         {"steps in one region", {"gangs do not wait", "to[i] = from[i - 1]"}},
          {"update in every gang", {"every gang runs", "gang 1", "out[i] += in[i]"}},
          {"no gang reduction", {"`reduction`", "gang 0", "gang 1", "sum += in[i]"}},
          {"no vector reduction", {"race on a variable", "`reduction`", "largest = std::max"}},

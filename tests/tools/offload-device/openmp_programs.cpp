@@ -73,6 +73,16 @@ void add_one_ordered(const int* in, int* out, int n) {
     for (int i = 0; i < n; ++i) out[i] = in[i] + 1;
 }
 
+void shift_twice_in_one_kernel(int* in, int* out, int n) {
+#pragma omp target teams map(to: in[0:n]) map(tofrom: out[0:n])
+    for (int step = 0; step < 2; ++step) {
+        const int* const from = step == 0 ? in : out;
+        int* const to = step == 0 ? out : in;
+#pragma omp distribute parallel for
+        for (int i = 1; i < n; ++i) to[i] = from[i - 1];
+    }
+}
+
 void reverse(const int* in, int* out, bool with_barrier) {
 #pragma omp target map(to: in[0:32]) map(from: out[0:32])
     {

@@ -103,6 +103,11 @@ TEST_CASE_METHOD(Arrays, "a barrier orders a team's threads") {
     require_fault(FaultKind::race, {"buffer[31 - thread]", "buffer[thread] = in[thread]"});
 }
 
+TEST_CASE_METHOD(Arrays, "nothing orders the teams of one kernel") {
+    openmp::shift_twice_in_one_kernel(in.data(), out.data(), n);
+    require_fault(FaultKind::race, {"teams do not wait", "team 0", "team 1", "to[i] = from"});
+}
+
 TEST_CASE_METHOD(Arrays, "reductions and atomics are no race, and their updates are counted") {
     const int total = n * (n - 1) / 2;
     CHECK(openmp::sum_by_reduction(in.data(), n) == total);

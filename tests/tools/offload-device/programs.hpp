@@ -37,6 +37,7 @@ void add_one_input_not_sent(const int* in, int* out, int n);
 void add_one_far_past_the_end(const int* in, int* out, int n);
 void add_one_section_too_short(const int* in, int* out, int n);
 void add_one_ordered(const int* in, int* out, int n);
+void shift_twice_in_one_kernel(int* in, int* out, int n);
 
 // Reverses 32 values through a buffer that one team shares.
 void reverse(const int* in, int* out, bool with_barrier);

@@ -28,6 +28,12 @@ template <void end() noexcept>
 struct offload_scope {
     [[gnu::always_inline]] ~offload_scope() { end(); }
 };
+template <typename T>
+[[gnu::always_inline]] inline void offload_watch(T& variable) {
+    if constexpr (!__is_class(T) && !__is_union(T)) offload_watch_scalar(&variable);
+}
+template <typename T, unsigned long size>
+[[gnu::always_inline]] inline void offload_watch(T (&)[size]) {}
 )";
 
 // The words of a `#pragma acc` line.
@@ -112,10 +118,18 @@ private:
                 index = mark_directive(index, context);
                 continue;
             }
+            if (context.shared_in_gang && begins_lambda(index)) {
+                // The device does not see a parameter get its value, and would take it for stale.
+                while (index < end && tokens_[index].text != "{") {
+                    index = tokens_.after_brackets(index);
+                }
+                index = tokens_.after_brackets(index);
+                continue;
+            }
             if (context.shared_in_gang && is_assigned(index) &&
                 !context.reductions.contains(tokens_[index].text)) {
                 // With its address taken, the variable stays in memory, where the device sees it.
-                insert_before(index, "(::offload_watch_scalar(__builtin_addressof(" + std::string(tokens_[index].text) + ")), ");
+                insert_before(index, "(::offload_watch(" + std::string(tokens_[index].text) + "), ");
                 insert_after(tokens_[index], ")");
             }
             ++index;
@@ -205,18 +219,23 @@ private:
         return levels;
     }
 
+    [[nodiscard]] bool begins_lambda(std::size_t index) const {
+        const std::string_view before = tokens_[index - 1].text;
+        return tokens_[index].text == "[" && (before == "=" || before == "(" || before == ",");
+    }
+
     // Whether the token is a whole variable that is changed here, and not one being declared.
     [[nodiscard]] bool is_assigned(std::size_t index) const {
         using Signs = std::set<std::string_view>;
         static const Signs updates = {"+=", "-=", "*=",  "/=",  "%=", "&=",
                                       "|=", "^=", "<<=", ">>=", "++", "--"};
         static const Signs before_statement = {";", "{", "}", ")", ":", "else", "do"};
+        static const Signs keywords = {"do", "else", "operator", "return", "this"};
         static const Signs before_member = {".", "->", "::"};
         static const Signs after_operand = {";", ")", "]", ","};
         const std::string_view before = tokens_[index - 1].text;
         const std::string_view after = tokens_[index + 1].text;
-        if (!tokens_[index].is_name() || before_member.contains(before) ||
-            before_statement.contains(tokens_[index].text) || tokens_[index].text == "return") {
+        if (!tokens_[index].is_name() || before_member.contains(before) || keywords.contains(tokens_[index].text)) {
             return false;
         }
         if (after == "=") {

@@ -50,6 +50,12 @@ Wording wording(Problem problem) {
             "reduction\n"
             "clause, and a temporary belongs inside the loop. Does every team or thread run the\n"
             "whole loop? `teams` needs `distribute` to share it out, and `parallel` needs `for`."};
+    case Problem::dependent_team_loops:
+        return {
+            FaultKind::race, "race on {}: teams do not wait for each other within a kernel",
+            "One team can be in the next loop, or in the next step, while another is still in\n"
+            "this one. If a loop needs another loop's results, give each a `target` region of its\n"
+            "own, and keep a loop over steps on the host, outside the region."};
     case Problem::dependent_iterations:
         return {
             FaultKind::race, "race on {}, between two iterations of a parallel loop",
@@ -142,12 +148,13 @@ std::string quote(const Access& access, const Timeline& timeline, bool name_thre
 
 Problem cause_of_race(const Actor& one, const Actor& other, const Timeline& timeline) {
     if (timeline.operation(one.operation).kind != OperationKind::openacc_kernel) {
-        return Problem::race;
+        const bool other_stage = one.stage != other.stage && one.stage != 0 && other.stage != 0;
+        return other_stage ? Problem::dependent_team_loops : Problem::race;
     }
-    if (one.team != other.team && (one.gang_loop == 0 || other.gang_loop == 0)) {
+    if (one.team != other.team && (one.stage == 0 || other.stage == 0)) {
         return Problem::redundant_gangs;
     }
-    return one.gang_loop == other.gang_loop ? Problem::dependent_iterations
+    return one.stage == other.stage ? Problem::dependent_iterations
                                             : Problem::dependent_gang_loops;
 }
 

@@ -20,7 +20,8 @@ enum class Problem {
     out_of_bounds,
     left_its_array,  ///< Only a suspicion: kept if it explains a race or an uninitialized read.
     uninitialized,
-    race,  ///< In an OpenACC kernel, it is reported as one of the next three.
+    race,  ///< Reported as one of the next four, where one of them fits.
+    dependent_team_loops,
     dependent_iterations,
     dependent_gang_loops,
     redundant_gangs,

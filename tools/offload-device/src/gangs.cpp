@@ -57,7 +57,7 @@ void Gangs::begin_loop(unsigned levels) {
     synchronize(levels);
     if ((levels & gang_level) != 0) {
         has_gang_loop_ = true;
-        place_.gang_loop = ++gang_loops_;
+        place_.stage = ++gang_loops_;
     }
 }
 
@@ -66,7 +66,7 @@ void Gangs::end_loop() {
     loops_.pop_back();
     synchronize(levels);
     if ((levels & gang_level) != 0) {
-        place_.gang_loop = 0;
+        place_.stage = 0;
     }
     if (std::ranges::all_of(loops_, [](const Loop& loop) { return loop.levels == gang_level; })) {
         scalars_.clear();

@@ -42,7 +42,7 @@ public:
     /// False for a kernel with no marks, which runs as one thread whatever a GPU would do.
     [[nodiscard]] bool marked() const { return marked_; }
     /// Whether every gang runs the present statement.
-    [[nodiscard]] bool redundant() const { return place_.gang_loop == 0; }
+    [[nodiscard]] bool redundant() const { return place_.stage == 0; }
     /// Whether this is the compiler's own code around a region or a gang loop. It combines the
     /// gangs' reductions, which on a GPU it does atomically.
     [[nodiscard]] bool combining() const;

@@ -49,12 +49,35 @@ HostRun HostThreads::run(const std::function<void()>& work) {
     return result_;
 }
 
-History& HostThreads::history(std::uintptr_t address) {
+std::span<History> HostThreads::histories(std::uintptr_t address, std::size_t bytes) {
     if (last_page_ == nullptr || last_page_number_ != address / page_bytes) {
         last_page_number_ = address / page_bytes;
-        last_page_ = &pages_[last_page_number_];
+        last_page_ = &pages_.try_emplace(last_page_number_, page_bytes / word_bytes).first->second;
     }
-    return (*last_page_)[address % page_bytes];
+    Page& page = *last_page_;
+    const std::size_t offset = address % page_bytes;
+    if (page.size() != page_bytes) {
+        if (offset % word_bytes == 0 && bytes % word_bytes == 0) {
+            return std::span(page).subspan(offset / word_bytes, bytes / word_bytes);
+        }
+        Page by_byte(page_bytes);
+        for (std::size_t byte = 0; byte < page_bytes; ++byte) {
+            by_byte[byte] = page[byte / word_bytes];
+        }
+        page = std::move(by_byte);
+    }
+    return std::span(page).subspan(offset, bytes);
+}
+
+// Cuts the range where it passes from one page to the next.
+template <typename Visit>
+void HostThreads::for_each_part(const Range& range, Visit visit) {
+    const std::uintptr_t end = range.begin + range.bytes;
+    for (std::uintptr_t address = range.begin; address < end;) {
+        const std::uintptr_t stop = std::min(end, (address / page_bytes + 1) * page_bytes);
+        visit(address, stop - address);
+        address = stop;
+    }
 }
 
 void HostThreads::follow_thread() {
@@ -82,16 +105,15 @@ void HostThreads::access(const Range& range, Access access) {
     }
     access.actor = actor_ & Access::actor_mask;
     access.atomic = access.atomic || league().thread().locks_held > 0;
-    if (history(range.begin).last_touched_by(actor_)) {
-        count_idle(1, access.location);
-    } else {
-        idle_ = 0;
-    }
-    for (std::size_t byte = 0; byte < range.bytes; ++byte) {
-        if (const auto earlier = history(range.begin + byte).record(access, device_.timeline)) {
-            report_race(range, access, *earlier);
+    count_idle(1, access.location);
+    for_each_part(range, [&](std::uintptr_t address, std::size_t bytes) {
+        for (History& history : histories(address, bytes)) {
+            idle_ = history.last_touched_by(actor_) ? idle_ : 0;
+            if (const auto earlier = history.record(access, device_.timeline)) {
+                report_race(range, access, *earlier);
+            }
         }
-    }
+    });
 }
 
 void HostThreads::report_race(const Range& range, const Access& access, const Access& earlier) {
@@ -129,14 +151,11 @@ void HostThreads::count_idle(std::size_t weight, Location location) {
 }
 
 void HostThreads::allocated(const Range& range) {
-    const std::uintptr_t end = range.begin + range.bytes;
-    for (std::uintptr_t address = range.begin; address < end;) {
-        const std::uintptr_t stop = std::min(end, (address / page_bytes + 1) * page_bytes);
-        if (const auto page = pages_.find(address / page_bytes); page != pages_.end()) {
-            std::fill_n(&page->second[address % page_bytes], stop - address, History());
+    for_each_part(range, [&](std::uintptr_t address, std::size_t bytes) {
+        if (pages_.contains(address / page_bytes)) {
+            std::ranges::fill(histories(address, bytes), History());
         }
-        address = stop;
-    }
+    });
 }
 
 void HostThreads::note_task(Location location) {

@@ -6,12 +6,13 @@
 
 #include <offload/report.hpp>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 namespace offload::detail {
 
@@ -35,9 +36,14 @@ public:
 
 private:
     static constexpr std::size_t page_bytes = 256;
-    using Page = std::array<History, page_bytes>;
+    static constexpr std::size_t word_bytes = 8;
+    // One history for each word, until an access to a part of a word needs one for each byte.
+    using Page = std::vector<History>;
 
-    History& history(std::uintptr_t address);
+    /// The histories of a range that lies within one page.
+    std::span<History> histories(std::uintptr_t address, std::size_t bytes);
+    template <typename Visit>
+    static void for_each_part(const Range& range, Visit visit);
     void follow_thread();
     void count_idle(std::size_t weight, Location location);
     void report_race(const Range& range, const Access& access, const Access& earlier);

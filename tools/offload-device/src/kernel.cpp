@@ -152,9 +152,11 @@ void Kernel::count_work(const Access& access, bool first_touch) {
 }
 
 // libgomp puts a directive's arrays side by side, so an index that runs off one lands in the next.
-// An instruction that moves from one array to another has probably done that.
+// An instruction that moves from one array to another has probably done that, unless it does so
+// in another stage: a loop over steps swaps its arrays.
 void Kernel::follow_array(const Block& block, std::size_t offset, const Access& access) {
-    const auto [entry, is_new] = origins_.try_emplace(access.location.offset);
+    const auto stage = static_cast<std::uint64_t>(device_.timeline.actor(access.actor).stage);
+    const auto [entry, is_new] = origins_.try_emplace(stage << 32U | access.location.offset);
     Origin& origin = entry->second;
     if (is_new) {
         origin = {&block, block.names->extent_at(offset)};

@@ -71,7 +71,7 @@ private:
     std::map<std::array<int, 3>, Work> work_;  // By team, thread and lane.
     ActorId last_actor_ = nobody;
     Work* last_work_ = nullptr;
-    std::unordered_map<std::uint32_t, Origin> origins_;
+    std::unordered_map<std::uint64_t, Origin> origins_;  // By stage and instruction.
     std::unordered_map<std::uintptr_t, History> team_variables_;
     int team_variables_phase_ = 0;
 };

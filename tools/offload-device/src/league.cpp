@@ -8,7 +8,7 @@ namespace offload::detail {
 
 void League::switch_to(Thread& thread) {
     thread_ = &thread;
-    thread.actor = timeline_.add_actor({operation_, team_, thread.number, phase_});
+    thread.actor = timeline_.add_actor({.operation = operation_, .team = team_, .thread = thread.number, .phase = phase_, .stage = in_parallel() ? regions_ : 0});
 }
 
 void League::run(Body kernel, void* arguments) {
@@ -33,6 +33,7 @@ bool League::next_team(unsigned teams, unsigned thread_limit, bool first) {
         return false;
     } else {
         ++team_;
+        regions_ = 0;
     }
     switch_to(initial_thread_);
     return true;
@@ -49,6 +50,7 @@ void League::parallel(Body body, void* shared, unsigned threads, const DealtLoop
     }
 
     const int size = static_cast<int>(std::min(threads, static_cast<unsigned>(thread_limit_)));
+    ++regions_;
     threads_started_ += static_cast<std::size_t>(size);
     {  // Gone before an abandoned kernel leaves this stack for good.
         std::vector<Thread> team;

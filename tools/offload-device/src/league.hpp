@@ -71,6 +71,7 @@ private:
     int team_ = 0;
     int teams_ = 1;
     int phase_ = 0;
+    int regions_ = 0;  // The parallel regions that this team has begun.
     int threads_per_team_ = default_threads;
     int thread_limit_ = Fiber::stack_count / stacks_ - 1;
     std::size_t threads_started_ = 0;

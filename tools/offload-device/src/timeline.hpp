@@ -40,7 +40,9 @@ struct Actor {
     int phase = 0;
     int lane = 0;
     int lane_phase = 0;
-    int gang_loop = 0;  ///< Counts the gang loops that the gang has begun; 0 outside them.
+    /// Which of its team's parallel regions this is, or which of its gang's gang loops. It counts
+    /// from 1, and is 0 outside them.
+    int stage = 0;
 };
 
 class Timeline {
