@@ -43,8 +43,9 @@ struct Problem {
 }  // namespace
 
 TEST_CASE("every hash has arrived when the function returns") {
-    for (const Shape& shape : sizes<Shape>({{traceable_size, 1500}, {1, 1, 1}, {33, 100, 40}, {257, 32, 2}, {1031, 4, 5}},
-                                           {{10'000'019, 1 << 20}})) {
+    for (const Shape& shape : sizes<Shape>(
+             {{traceable_size, 1500}, {1, 1, 1}, {33, 100, 40}, {257, 32, 2}, {1031, 4, 5}},
+             {{10'000'019, 1 << 20}})) {
         const auto [n, chunk, rounds] = shape;
         CAPTURE(n, chunk, rounds);
         Problem(shape).solve();

@@ -49,8 +49,8 @@ struct Problem {
 }  // namespace
 
 TEST_CASE("y holds the polynomial's value at each x") {
-    for (const auto& [n, terms] :
-         sizes<Shape>({{traceable_size, 6}, {1, 1}, {3, 40}, {257, 9}, {5, 1100}}, {{3'000'017, 20}})) {
+    for (const auto& [n, terms] : sizes<Shape>(
+             {{traceable_size, 6}, {1, 1}, {3, 40}, {257, 9}, {5, 1100}}, {{3'000'017, 20}})) {
         CAPTURE(n, terms);
         Problem({n, terms}).solve();
     }

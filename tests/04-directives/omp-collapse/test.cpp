@@ -54,7 +54,8 @@ TEST_CASE("every sample is calibrated for its own channel") {
 }
 
 TEST_CASE("the whole device has work, whichever loop is the short one") {
-    for (const auto& [channels, length] : {Shape{3, 4001}, Shape{4001, 3}, Shape{2, large_size}, Shape{large_size, 2}}) {
+    for (const auto& [channels, length] :
+         {Shape{3, 4001}, Shape{4001, 3}, Shape{2, large_size}, Shape{large_size, 2}}) {
         CAPTURE(channels, length);
         const Report report = Problem({channels, length}).solve();
         require_on_device(report, std::size_t{2} * channels * length);

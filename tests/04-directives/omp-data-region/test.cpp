@@ -61,7 +61,8 @@ struct Problem {
 
 TEST_CASE("the rod and the readings are right") {
     for (const auto& [n, steps] :
-         sizes<Shape>({{traceable_size, 3}, {3, 1}, {34, 7}, {259, 2}, {5, 130}, {large_size, 1}}, {{2'000'003, 20}})) {
+         sizes<Shape>({{traceable_size, 3}, {3, 1}, {34, 7}, {259, 2}, {5, 130}, {large_size, 1}},
+                      {{2'000'003, 20}})) {
         CAPTURE(n, steps);
         Problem({n, steps}).solve();
     }

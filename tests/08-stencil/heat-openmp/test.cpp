@@ -66,7 +66,8 @@ TEST_CASE("the threads share out the rows of a step") {
             "out the outer loop instead.",
             cells.size());
     HeatCase::require_a_buffer(result, problem.field.data(), stores.data());
-    problem.require_result(result == stores.data() ? stores.values() : problem.field, pointer_advice);
+    problem.require_result(result == stores.data() ? stores.values() : problem.field,
+                           pointer_advice);
 }
 
 TEST_CASE("no thread starts a step before the last one is complete") {

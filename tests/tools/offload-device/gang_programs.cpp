@@ -33,8 +33,7 @@ void three_levels(const int* in, int* out, int n) {
 }
 
 void collapsed(const int* in, int* out, int n) {
-#pragma acc parallel loop copyin(in[0:n]) copyout(out[0:n]) \
-    collapse(2)
+#pragma acc parallel loop copyin(in[0:n]) copyout(out[0:n]) collapse(2)
     for (int row = 0; row < n / width; ++row) {
         for (int j = width - 1; j >= 0; --j) out[row * width + j] = in[row * width + j] + 1;
     }
@@ -205,7 +204,7 @@ Program program(const std::string& name) {
                           {"in a routine", in_a_routine},
                           {"private scratch", private_scratch},
                           {"objects and lambdas", objects_and_lambdas},
-{"lanes exchange", lanes_exchange},
+                          {"lanes exchange", lanes_exchange},
                           {"same store in every gang", same_store_in_every_gang},
                           {"one gang asked for", one_gang_asked_for},
                           {"serial", serial},
@@ -213,7 +212,7 @@ Program program(const std::string& name) {
                           {"in place", in_place},
                           {"two dependent loops", two_dependent_loops},
                           {"steps in one region", steps_in_one_region},
-{"update in every gang", update_in_every_gang},
+                          {"update in every gang", update_in_every_gang},
                           {"no gang reduction", no_gang_reduction},
                           {"no vector reduction", no_vector_reduction},
                           {"no private", no_private}};

@@ -3,9 +3,9 @@
 using offload::FaultKind;
 
 TEST_CASE_METHOD(Arrays, "right OpenACC loops run once, in many gangs and lanes, with no race") {
-    const std::string name =
-        GENERATE("plain", "three levels", "collapsed", "tiled", "from macros", "in a routine",
-                 "private scratch", "objects and lambdas", "lanes exchange", "same store in every gang");
+    const std::string name = GENERATE("plain", "three levels", "collapsed", "tiled", "from macros",
+                                      "in a routine", "private scratch", "objects and lambdas",
+                                      "lanes exchange", "same store in every gang");
     CAPTURE(name);
     gangs::program(name)(in.data(), out.data(), n);
     const offload::Launch launch = clean_report().launches.at(0);

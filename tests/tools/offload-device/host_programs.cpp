@@ -25,7 +25,7 @@ void schedules(const int* in, int* out, int n) {
     {
 #pragma omp for schedule(runtime)
         for (int i = 0; i < n; ++i) out[i] = in[i];
-#pragma omp for simd schedule(monotonic: dynamic, 7)
+#pragma omp for simd schedule(monotonic : dynamic, 7)
         for (int i = n - 1; i >= 0; --i) out[i] += 2;
     }
 #pragma omp parallel for schedule(guided) num_threads(4)

@@ -129,7 +129,8 @@ private:
             if (context.shared_in_gang && is_assigned(index) &&
                 !context.reductions.contains(tokens_[index].text)) {
                 // With its address taken, the variable stays in memory, where the device sees it.
-                insert_before(index, "(::offload_watch(" + std::string(tokens_[index].text) + "), ");
+                insert_before(index,
+                              "(::offload_watch(" + std::string(tokens_[index].text) + "), ");
                 insert_after(tokens_[index], ")");
             }
             ++index;
@@ -199,7 +200,8 @@ private:
             index = tokens_.after_brackets(index + 1);
         }
         if (depth == 0 || found < depth) {
-            throw std::runtime_error("cannot count the loops of the directive on line " + std::to_string(tokens_[pragma].line));
+            throw std::runtime_error("cannot count the loops of the directive on line " +
+                                     std::to_string(tokens_[pragma].line));
         }
         return index;
     }
@@ -227,15 +229,16 @@ private:
     // Whether the token is a whole variable that is changed here, and not one being declared.
     [[nodiscard]] bool is_assigned(std::size_t index) const {
         using Signs = std::set<std::string_view>;
-        static const Signs updates = {"+=", "-=", "*=",  "/=",  "%=", "&=",
-                                      "|=", "^=", "<<=", ">>=", "++", "--"};
+        static const Signs updates = {
+            "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"};
         static const Signs before_statement = {";", "{", "}", ")", ":", "else", "do"};
         static const Signs keywords = {"do", "else", "operator", "return", "this"};
         static const Signs before_member = {".", "->", "::"};
         static const Signs after_operand = {";", ")", "]", ","};
         const std::string_view before = tokens_[index - 1].text;
         const std::string_view after = tokens_[index + 1].text;
-        if (!tokens_[index].is_name() || before_member.contains(before) || keywords.contains(tokens_[index].text)) {
+        if (!tokens_[index].is_name() || before_member.contains(before) ||
+            keywords.contains(tokens_[index].text)) {
             return false;
         }
         if (after == "=") {
@@ -247,7 +250,8 @@ private:
     }
 
     static std::string scope(const std::string& kind, const std::string& skip) {
-        return "if (::offload_scope<::offload_end_" + kind + "> offload_mark; " + skip + ") {} else ";
+        return "if (::offload_scope<::offload_end_" + kind + "> offload_mark; " + skip +
+               ") {} else ";
     }
 
     [[nodiscard]] std::size_t offset_of(const Token& token) const {

@@ -40,8 +40,8 @@ std::size_t token_length(std::string_view text) {
         }
         return end;
     }
-    for (const std::string_view sign : {"<<=", ">>=", "++", "--", "->", "::", "==", "!=", "<=", ">=",
-                                        "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}) {
+    for (const std::string_view sign : {"<<=", ">>=", "++", "--", "->", "::", "==", "!=", "<=",
+                                        ">=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}) {
         if (text[0] == sign[0] && text.starts_with(sign)) {
             return sign.size();
         }

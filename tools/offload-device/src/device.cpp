@@ -49,7 +49,8 @@ Access Device::begin(OperationKind kind, QueueId queue) {
     return {actor & Access::actor_mask, false, false, location};
 }
 
-void Device::record(Block& block, std::size_t offset, std::size_t bytes, const Access& access, bool harmless) {
+void Device::record(Block& block, std::size_t offset, std::size_t bytes, const Access& access,
+                    bool harmless) {
     const OperationId operation = timeline.actor(access.actor).operation;
     if (const QueueId queue = timeline.operation(operation).queue; queue != host_queue) {
         block.last_use[queue] = access;
@@ -141,11 +142,13 @@ void Device::launch_openmp(Body body, void* arguments) {
     launch_operations_.push_back(operation);
 }
 
-void Device::launch_openacc(Body body, std::vector<void*> arguments, unsigned gangs, QueueId queue) {
+void Device::launch_openacc(Body body, std::vector<void*> arguments, unsigned gangs,
+                            QueueId queue) {
     const OperationId operation =
         timeline.enqueue(OperationKind::openacc_kernel, queue, location_of_directive());
     const Range table(arguments.data(), arguments.size() * sizeof(void*));
-    report_.launches.push_back(Kernel(*this, operation, table).run_openacc(body, arguments.data(), gangs));
+    report_.launches.push_back(
+        Kernel(*this, operation, table).run_openacc(body, arguments.data(), gangs));
     launch_operations_.push_back(operation);
 }
 

@@ -56,7 +56,7 @@ private:
 
     Report report_;
     std::unordered_map<std::uintptr_t, std::size_t> host_reads_of_;  // By address.
-    std::unordered_map<std::uint32_t, std::size_t> host_reads_at_;  // By place in the code.
+    std::unordered_map<std::uint32_t, std::size_t> host_reads_at_;   // By place in the code.
     std::vector<OperationId> launch_operations_;  // In step with report_.launches.
     std::vector<OperationId> copy_operations_;    // In step with report_.copies.
 };

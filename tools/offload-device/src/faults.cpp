@@ -63,11 +63,12 @@ Wording wording(Problem problem) {
             "needs its neighbours' old values, write the new ones to a second array. A variable\n"
             "that gathers results needs a `reduction` clause, and scratch space needs `private`."};
     case Problem::dependent_gang_loops:
-        return {
-            FaultKind::race, "race on {}: gangs do not wait for each other at the end of a loop",
-            "One gang can be in the next loop, or in the next step, while another is still in\n"
-            "this one. Only the end of a `parallel` region waits for all gangs. Give each gang loop\n"
-            "a region of its own, and keep a loop over steps on the host, outside the region."};
+        return {FaultKind::race,
+                "race on {}: gangs do not wait for each other at the end of a loop",
+                "One gang can be in the next loop, or in the next step, while another is still in\n"
+                "this one. Only the end of a `parallel` region waits for all gangs. Give each gang "
+                "loop\n"
+                "a region of its own, and keep a loop over steps on the host, outside the region."};
     case Problem::redundant_gangs:
         return {
             FaultKind::race, "race on {}: every gang runs the code outside a gang loop",
@@ -79,19 +80,23 @@ Wording wording(Problem problem) {
             FaultKind::race, "race on {}: an iteration reads what another iteration wrote",
             "This loop is shared out among threads, so its iterations run at the same time. If\n"
             "each needs the value from the one before, make it `loop seq` and share out another\n"
-            "loop. If the variable gathers a sum or a maximum, this loop needs a `reduction` clause."};
+            "loop. If the variable gathers a sum or a maximum, this loop needs a `reduction` "
+            "clause."};
     case Problem::host_array_race:
         return {
             FaultKind::race, "race on {}",
             "No barrier lies between the two. A thread may read what another writes only after a\n"
-            "barrier: `omp for` ends with one, unless it has `nowait`. If both threads write, does\n"
+            "barrier: `omp for` ends with one, unless it has `nowait`. If both threads write, "
+            "does\n"
             "each run the whole loop? `omp parallel` repeats the work, and `omp for` divides it."};
     case Problem::host_variable_race:
-        return {
-            FaultKind::race, "race on {}",
-            "All threads share what is declared outside a parallel region. Declare an inner loop's\n"
-            "index, a temporary or a buffer inside the region, or name it in a `private` clause. A\n"
-            "sum needs a `reduction` clause. Change a shared variable in `omp single`, after a barrier."};
+        return {FaultKind::race, "race on {}",
+                "All threads share what is declared outside a parallel region. Declare an inner "
+                "loop's\n"
+                "index, a temporary or a buffer inside the region, or name it in a `private` "
+                "clause. A\n"
+                "sum needs a `reduction` clause. Change a shared variable in `omp single`, after a "
+                "barrier."};
     case Problem::unordered_queues:
         return {FaultKind::unsynchronized, "missing wait: unordered work uses {}",
                 "Only work in one queue runs in order. Work without async waits for no queue.\n"
@@ -154,8 +159,7 @@ Problem cause_of_race(const Actor& one, const Actor& other, const Timeline& time
     if (one.team != other.team && (one.stage == 0 || other.stage == 0)) {
         return Problem::redundant_gangs;
     }
-    return one.stage == other.stage ? Problem::dependent_iterations
-                                            : Problem::dependent_gang_loops;
+    return one.stage == other.stage ? Problem::dependent_iterations : Problem::dependent_gang_loops;
 }
 
 }  // namespace
@@ -199,10 +203,10 @@ std::vector<Fault> Faults::take(const Timeline& timeline) {
 
     std::vector<Fault> faults;
     for (const auto& [problem, subject, access, earlier] : findings_) {
-        const Wording words = wording(
-            problem == Problem::race
-                ? cause_of_race(timeline.actor(access.actor), timeline.actor(earlier.actor), timeline)
-                : problem);
+        const Wording words = wording(problem == Problem::race
+                                          ? cause_of_race(timeline.actor(access.actor),
+                                                          timeline.actor(earlier.actor), timeline)
+                                          : problem);
         const bool name_threads = words.kind == FaultKind::race;
         std::string message =
             fmt::format(fmt::runtime(words.headline),

@@ -127,10 +127,10 @@ void HostThreads::report_race(const Range& range, const Access& access, const Ac
     if (!name.empty()) {
         device_.faults.add(Problem::host_array_race, {"`" + name + "`"}, access, earlier);
     } else {
-        device_.faults.add(Problem::host_variable_race,
-                           {variable ? "a variable that the threads share"
-                                     : "memory that the threads share"},
-                           access, earlier);
+        device_.faults.add(
+            Problem::host_variable_race,
+            {variable ? "a variable that the threads share" : "memory that the threads share"},
+            access, earlier);
     }
     league().abandon();  // What a race leaves in an index or a pointer could crash the program.
 }

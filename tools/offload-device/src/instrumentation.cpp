@@ -96,7 +96,8 @@ void __tsan_vptr_update(void** address, void*) { OBSERVE(address, sizeof *addres
 
 // On the host, `omp flush` may be half of a signal from one thread to another.
 void __tsan_atomic_thread_fence(int) {
-    if (Execution* const execution = Execution::current(); execution != nullptr && !execution->on_device()) {
+    if (Execution* const execution = Execution::current();
+        execution != nullptr && !execution->on_device()) {
         execution->count_atomic();
     }
     __atomic_thread_fence(__ATOMIC_SEQ_CST);

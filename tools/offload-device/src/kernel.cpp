@@ -113,7 +113,8 @@ void Kernel::access_block(Block& block, const Range& range, const Access& access
     const Access& last_write = history.last_write();
     if (gangs_ && gangs_->redundant() && !combining && access.writes && !access.atomic &&
         last_write.location.offset == access.location.offset &&
-        device_.timeline.actor(last_write.actor).team != device_.timeline.actor(access.actor).team) {
+        device_.timeline.actor(last_write.actor).team !=
+            device_.timeline.actor(access.actor).team) {
         const unsigned char* const bytes = block.data() + first;
         repeated_ = {&block, first, access, {bytes, bytes + range.bytes}};
     } else {
@@ -125,7 +126,8 @@ void Kernel::access_block(Block& block, const Range& range, const Access& access
 void Kernel::settle_repeated_store() {
     if (Block* const block = std::exchange(repeated_.block, nullptr)) {
         const auto& before = repeated_.before;
-        const bool same = std::equal(before.begin(), before.end(), block->data() + repeated_.offset);
+        const bool same =
+            std::equal(before.begin(), before.end(), block->data() + repeated_.offset);
         device_.record(*block, repeated_.offset, before.size(), repeated_.access, same);
     }
 }
@@ -147,7 +149,8 @@ void Kernel::count_work(const Access& access, bool first_touch) {
         if (work.lead == 0) {
             work.usual_place = access.location;
         }
-        work.lead = work.usual_place.offset == access.location.offset ? work.lead + 1 : work.lead - 1;
+        work.lead =
+            work.usual_place.offset == access.location.offset ? work.lead + 1 : work.lead - 1;
     }
 }
 

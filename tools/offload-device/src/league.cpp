@@ -8,7 +8,11 @@ namespace offload::detail {
 
 void League::switch_to(Thread& thread) {
     thread_ = &thread;
-    thread.actor = timeline_.add_actor({.operation = operation_, .team = team_, .thread = thread.number, .phase = phase_, .stage = in_parallel() ? regions_ : 0});
+    thread.actor = timeline_.add_actor({.operation = operation_,
+                                        .team = team_,
+                                        .thread = thread.number,
+                                        .phase = phase_,
+                                        .stage = in_parallel() ? regions_ : 0});
 }
 
 void League::run(Body kernel, void* arguments) {

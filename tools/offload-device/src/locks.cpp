@@ -40,10 +40,10 @@ WRAP(void, GOMP_critical_name_start, (void** name), (name), lock())
 WRAP(void, GOMP_critical_name_end, (void** name), (name), unlock())
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WRAP_LOCK(kind)                                                                         \
-    WRAP(void, omp_set_##kind, (void* it), (it), note_attempt(omp_test_##kind(it), CALLER))     \
-    WRAP_DECLARED(int, omp_test_##kind, (void* it), (it),                                       \
-                  note_attempt(omp_test_##kind(it), CALLER))                                    \
+#define WRAP_LOCK(kind)                                                                     \
+    WRAP(void, omp_set_##kind, (void* it), (it), note_attempt(omp_test_##kind(it), CALLER)) \
+    WRAP_DECLARED(int, omp_test_##kind, (void* it), (it),                                   \
+                  note_attempt(omp_test_##kind(it), CALLER))                                \
     WRAP(void, omp_unset_##kind, (void* it), (it), omp_unset_##kind(it), unlock())
 // NOLINTEND(bugprone-macro-parentheses)
 

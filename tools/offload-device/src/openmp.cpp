@@ -129,39 +129,38 @@ WRAP(void, GOMP_single_copy_end, (void* data), (data), league().broadcast = data
     WRAP(bool, GOMP_loop_ull_##schedule##_next, (Unsigned * begin, Unsigned * end), (begin, end), \
          next_chunk(begin, end))
 
-#define WRAP_SCHEDULE(schedule)                                                                   \
-    WRAP(bool, GOMP_loop_##schedule##_start,                                                      \
-         (long start, long stop, long step, long chunk, long* begin, long* end),                  \
-         (start, stop, step, chunk, begin, end),                                                  \
-         first_chunk(step > 0, start, stop, step, chunk, begin, end))                             \
-    WRAP(bool, GOMP_loop_ull_##schedule##_start,                                                  \
-         (bool up, Unsigned start, Unsigned stop, Unsigned step, Unsigned chunk, Unsigned* begin, \
-          Unsigned* end),                                                                         \
-         (up, start, stop, step, chunk, begin, end),                                              \
-         first_chunk(up, start, stop, step, chunk, begin, end))                                   \
-    WRAP(void, GOMP_parallel_loop_##schedule,                                                     \
-         (Body body, void* shared, unsigned threads, long start, long stop, long step,            \
-          long chunk, unsigned flags),                                                            \
-         (body, shared, threads, start, stop, step, chunk, flags),                                \
-         parallel(body, shared, threads, dealt(step > 0, start, stop, step, chunk)))              \
+#define WRAP_SCHEDULE(schedule)                                                                    \
+    WRAP(bool, GOMP_loop_##schedule##_start,                                                       \
+         (long start, long stop, long step, long chunk, long* begin, long* end),                   \
+         (start, stop, step, chunk, begin, end),                                                   \
+         first_chunk(step > 0, start, stop, step, chunk, begin, end))                              \
+    WRAP(bool, GOMP_loop_ull_##schedule##_start,                                                   \
+         (bool up, Unsigned start, Unsigned stop, Unsigned step, Unsigned chunk, Unsigned* begin,  \
+          Unsigned* end),                                                                          \
+         (up, start, stop, step, chunk, begin, end),                                               \
+         first_chunk(up, start, stop, step, chunk, begin, end))                                    \
+    WRAP(void, GOMP_parallel_loop_##schedule,                                                      \
+         (Body body, void* shared, unsigned threads, long start, long stop, long step, long chunk, \
+          unsigned flags),                                                                         \
+         (body, shared, threads, start, stop, step, chunk, flags),                                 \
+         parallel(body, shared, threads, dealt(step > 0, start, stop, step, chunk)))               \
     WRAP_NEXT(schedule)
 
 // schedule(runtime) is libgomp's default, which is dynamic with chunks of 1.
-#define WRAP_RUNTIME_SCHEDULE(schedule)                                                        \
-    WRAP(bool, GOMP_loop_##schedule##_start,                                                   \
-         (long start, long stop, long step, long* begin, long* end),                           \
-         (start, stop, step, begin, end),                                                      \
-         first_chunk(step > 0, start, stop, step, 1L, begin, end))                             \
-    WRAP(bool, GOMP_loop_ull_##schedule##_start,                                               \
-         (bool up, Unsigned start, Unsigned stop, Unsigned step, Unsigned* begin,              \
-          Unsigned* end),                                                                      \
-         (up, start, stop, step, begin, end),                                                  \
-         first_chunk(up, start, stop, step, 1ULL, begin, end))                                 \
-    WRAP(void, GOMP_parallel_loop_##schedule,                                                  \
-         (Body body, void* shared, unsigned threads, long start, long stop, long step,         \
-          unsigned flags),                                                                     \
-         (body, shared, threads, start, stop, step, flags),                                    \
-         parallel(body, shared, threads, dealt(step > 0, start, stop, step, 1L)))              \
+#define WRAP_RUNTIME_SCHEDULE(schedule)                                                           \
+    WRAP(bool, GOMP_loop_##schedule##_start,                                                      \
+         (long start, long stop, long step, long* begin, long* end),                              \
+         (start, stop, step, begin, end),                                                         \
+         first_chunk(step > 0, start, stop, step, 1L, begin, end))                                \
+    WRAP(bool, GOMP_loop_ull_##schedule##_start,                                                  \
+         (bool up, Unsigned start, Unsigned stop, Unsigned step, Unsigned* begin, Unsigned* end), \
+         (up, start, stop, step, begin, end),                                                     \
+         first_chunk(up, start, stop, step, 1ULL, begin, end))                                    \
+    WRAP(void, GOMP_parallel_loop_##schedule,                                                     \
+         (Body body, void* shared, unsigned threads, long start, long stop, long step,            \
+          unsigned flags),                                                                        \
+         (body, shared, threads, start, stop, step, flags),                                       \
+         parallel(body, shared, threads, dealt(step > 0, start, stop, step, 1L)))                 \
     WRAP_NEXT(schedule)
 
 WRAP_SCHEDULE(dynamic)
@@ -179,9 +178,9 @@ WRAP(void, GOMP_parallel_sections,
      (Body body, void* shared, unsigned threads, unsigned count, unsigned flags),
      (body, shared, threads, count, flags), parallel(body, shared, threads, sections(count)))
 
-#define WRAP_END(construct)                                                               \
-    WRAP(void, GOMP_##construct##_end_nowait, (), (), end_loop(CALLER))                   \
-    WRAP(void, GOMP_##construct##_end, (), (), end_loop(CALLER), league().barrier())      \
+#define WRAP_END(construct)                                                          \
+    WRAP(void, GOMP_##construct##_end_nowait, (), (), end_loop(CALLER))              \
+    WRAP(void, GOMP_##construct##_end, (), (), end_loop(CALLER), league().barrier()) \
     WRAP(bool, GOMP_##construct##_end_cancel, (), (), end_loop(CALLER), league().barrier(), false)
 
 WRAP_END(loop)
@@ -190,12 +189,12 @@ WRAP_END(sections)
 #define WRAP_TASK(name, parameters, arguments) \
     WRAP(void, name, parameters, arguments, note_task(CALLER), name arguments)
 
-#define WRAP_TASKLOOP(name, Index)                                                             \
-    WRAP_TASK(name,                                                                            \
-              (Body body, void* data, CopyFunction copy, long size, long alignment,            \
-               unsigned flags, unsigned long tasks, int priority, Index start, Index stop,     \
-               Index step),                                                                    \
-              (body, data, copy, size, alignment, flags, tasks, priority, start, stop, step))
+#define WRAP_TASKLOOP(name, Index)                                                            \
+    WRAP_TASK(                                                                                \
+        name,                                                                                 \
+        (Body body, void* data, CopyFunction copy, long size, long alignment, unsigned flags, \
+         unsigned long tasks, int priority, Index start, Index stop, Index step),             \
+        (body, data, copy, size, alignment, flags, tasks, priority, start, stop, step))
 
 WRAP_TASK(GOMP_task,
           (Body body, void* data, CopyFunction copy, long size, long alignment, bool deferred,

@@ -36,7 +36,8 @@ unsigned interface_version() {
     return has("GOMP_taskwait_depend_nowait") ? 2 : 1;  // GCC 13 and 12
 }
 
-void launch_openacc(Body body, std::size_t count, void** on_host, void** on_device, const unsigned* sizes, QueueId queue) {
+void launch_openacc(Body body, std::size_t count, void** on_host, void** on_device,
+                    const unsigned* sizes, QueueId queue) {
     std::vector<void*> arguments(on_device, on_device + count);
     // Version 1 leaves the arguments that are passed by value in the host's table.
     static const bool split_tables = interface_version() == 1;
@@ -107,7 +108,8 @@ void GOMP_OFFLOAD_run(int, Body body, void* arguments) {
     LockedDevice()->launch_openmp(body, arguments);
 }
 
-void GOMP_OFFLOAD_openacc_exec(Body body, std::size_t count, void** on_host, void** on_device, unsigned* sizes) {
+void GOMP_OFFLOAD_openacc_exec(Body body, std::size_t count, void** on_host, void** on_device,
+                               unsigned* sizes) {
     launch_openacc(body, count, on_host, on_device, sizes, host_queue);
 }
 

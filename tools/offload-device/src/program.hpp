@@ -11,7 +11,8 @@ namespace offload::detail {
 /// Whether the address lies in the executable's code, constants or globals.
 bool in_program(std::uintptr_t address);
 
-/// Whether the address lies in the calling thread's copy of the executable's thread_local variables.
+/// Whether the address lies in the calling thread's copy of the executable's thread_local
+/// variables.
 bool in_thread_local_storage(std::uintptr_t address);
 
 /// The call that returns to this address.

@@ -9,10 +9,10 @@
 
 /// Outside an Execution the call goes on to the library. Inside one, which is `execution`, the
 /// last arguments take its place.
-#define WRAP_DECLARED(Result, name, parameters, arguments, ...)                            \
-    extern "C" Result __wrap_##name parameters {                                           \
+#define WRAP_DECLARED(Result, name, parameters, arguments, ...)                              \
+    extern "C" Result __wrap_##name parameters {                                             \
         offload::detail::Execution* const execution = offload::detail::Execution::current(); \
-        return execution == nullptr ? name arguments : static_cast<Result>((__VA_ARGS__)); \
+        return execution == nullptr ? name arguments : static_cast<Result>((__VA_ARGS__));   \
     }
 
 /// The same for a function that no header here declares.

@@ -21,7 +21,8 @@ using offload::OpenAccLoop;
 constexpr std::size_t few_host_accesses = 100;
 constexpr std::size_t least_threads_per_team = 8;
 
-// Below these sizes a floor is not judged: a right answer may then use the host, a thread or a team.
+// Below these sizes a floor is not judged: a right answer may then use the host, a thread or a
+// team.
 constexpr std::size_t host_reads_to_judge = 4096;
 constexpr std::size_t accesses_to_judge_threads = 16384;
 constexpr std::size_t launch_accesses_to_judge_threads = 1024;
@@ -47,16 +48,19 @@ std::size_t total(const Launches& launches, Figure figure) {
 
 // The launches whose threads are known, and that made at least this many accesses.
 Launches judged(Launches launches, std::size_t accesses) {
-    std::erase_if(launches, [&](const Launch& launch) { return !launch.threads_known || launch.accesses < accesses; });
+    std::erase_if(launches, [&](const Launch& launch) {
+        return !launch.threads_known || launch.accesses < accesses;
+    });
     return launches;
 }
 
 void require_few_host_reads(const Report& report, std::size_t most) {
     if (report.host_reads.accesses <= most) return;
-    fail(fmt::format("{}\n  {}  runs on the host, which reads {} values in all\n{}",
-                     report.launches.empty() ? "no kernel ran on the device."
-                                             : "the work stayed on the host, although a kernel ran.",
-                     where(report.host_reads.location), report.host_reads.accesses, offload_advice));
+    fail(
+        fmt::format("{}\n  {}  runs on the host, which reads {} values in all\n{}",
+                    report.launches.empty() ? "no kernel ran on the device."
+                                            : "the work stayed on the host, although a kernel ran.",
+                    where(report.host_reads.location), report.host_reads.accesses, offload_advice));
 }
 
 // The functions in the answer's dumps, which lie beside the running program.
@@ -127,12 +131,12 @@ void require_threads(const Launch& launch, std::size_t teams, std::string_view a
         launch.threads_with_work >= least_threads_per_team * launch.teams_with_work;
     if (enough_teams && enough_threads) return;
     const std::string_view team = launch.openacc ? "gang" : "team";
-    fail(fmt::format(
-        "too few threads have work: you have {} in {}, the goal is at least {} of {}.\n"
-        "  {}  launches the kernel\n{}",
-        count(launch.threads_with_work, "thread"), count(launch.teams_with_work, team),
-        count(teams, team), least_threads_per_team, where(launch.location),
-        advice.empty() ? usual_advice(launch, enough_teams) : advice));
+    fail(
+        fmt::format("too few threads have work: you have {} in {}, the goal is at least {} of {}.\n"
+                    "  {}  launches the kernel\n{}",
+                    count(launch.threads_with_work, "thread"), count(launch.teams_with_work, team),
+                    count(teams, team), least_threads_per_team, where(launch.location),
+                    advice.empty() ? usual_advice(launch, enough_teams) : advice));
 }
 
 // Kernels run one after another, so the shares of their busiest threads or teams add up.
@@ -170,9 +174,10 @@ void note_unknown_threads(const Report& report) {
     static std::set<std::uint32_t> noted;
     for (const Launch& launch : report.launches) {
         if (launch.threads_known || !noted.insert(launch.location.offset).second) continue;
-        note(fmt::format("Not checked: races and the spread of work in the kernel at {}, which "
-                         "the grading device ran as one thread.",
-                         where(launch.location)));
+        note(
+            fmt::format("Not checked: races and the spread of work in the kernel at {}, which "
+                        "the grading device ran as one thread.",
+                        where(launch.location)));
     }
 }
 
@@ -189,7 +194,8 @@ void detail::require_floors(const Report& report) {
         require_floor(launches, &Launch::busiest_thread, most_percent_for_a_thread);
     }
     if (applies(Floor::many_blocks)) {
-        require_floor(judged(launches, launch_accesses_to_judge_teams), &Launch::busiest_team, most_percent_for_a_team);
+        require_floor(judged(launches, launch_accesses_to_judge_teams), &Launch::busiest_team,
+                      most_percent_for_a_team);
     }
     note_unknown_threads(report);
 }

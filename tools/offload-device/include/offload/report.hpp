@@ -45,8 +45,8 @@ struct Launch {
     /// False for an OpenACC kernel that has no marks, such as a `kernels` region. It ran as one
     /// thread, whatever a GPU would do, so no race in it was found.
     bool threads_known = true;
-    std::size_t accesses = 0;  ///< Plain loads and stores of device memory.
-    std::size_t atomics = 0;   ///< Atomic operations and critical sections.
+    std::size_t accesses = 0;         ///< Plain loads and stores of device memory.
+    std::size_t atomics = 0;          ///< Atomic operations and critical sections.
     std::size_t threads_started = 0;  ///< By all the parallel regions of all teams.
     /// A thread has work if it is the first of the launch to touch some piece of device memory.
     std::size_t threads_with_work = 0;
