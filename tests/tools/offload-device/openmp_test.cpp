@@ -86,7 +86,7 @@ TEST_CASE_METHOD(Arrays, "a fault names its line, and the device goes on working
         require_fault(FaultKind::invalid_pointer, {"the host reads", "*memory"});
     }
     SECTION("a schedule that the device cannot run is not called a race") {
-        openmp::add_one_runtime_schedule(in.data(), out.data(), 100);
+        openmp::add_one_ordered(in.data(), out.data(), 100);
         require_fault(FaultKind::unsupported, {"schedule"});
     }
     openmp::add_one(in.data(), out.data(), n);
@@ -101,6 +101,11 @@ TEST_CASE_METHOD(Arrays, "a barrier orders a team's threads") {
 
     openmp::reverse(in.data(), out.data(), false);
     require_fault(FaultKind::race, {"buffer[31 - thread]", "buffer[thread] = in[thread]"});
+}
+
+TEST_CASE_METHOD(Arrays, "nothing orders the teams of one kernel") {
+    openmp::shift_twice_in_one_kernel(in.data(), out.data(), n);
+    require_fault(FaultKind::race, {"teams do not wait", "team 0", "team 1", "to[i] = from"});
 }
 
 TEST_CASE_METHOD(Arrays, "reductions and atomics are no race, and their updates are counted") {

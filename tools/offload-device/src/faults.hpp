@@ -20,7 +20,14 @@ enum class Problem {
     out_of_bounds,
     left_its_array,  ///< Only a suspicion: kept if it explains a race or an uninitialized read.
     uninitialized,
-    race,
+    race,  ///< Reported as one of the next four, where one of them fits.
+    dependent_team_loops,
+    dependent_iterations,
+    dependent_gang_loops,
+    redundant_gangs,
+    carried_scalar,
+    host_array_race,
+    host_variable_race,
     unordered_queues,
     released_in_use,
     host_did_not_wait,
