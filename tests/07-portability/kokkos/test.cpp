@@ -1,5 +1,5 @@
-#include <course/test.hpp>
-#include <cstring>
+#include <course/kokkos.hpp>
+#include <optional>
 
 #include "kokkos.hpp"
 
@@ -7,56 +7,8 @@ using namespace course;
 
 namespace {
 
-// The Serial back end has one thread and one memory, so results alone prove little. Kokkos's
-// profiling hooks show what the answer handed over to it.
-struct Watch {
-    const double* data = nullptr;
-    std::size_t size = 0;
-    std::vector<double> before_kernel;
-    std::vector<double> from_kernels;  // What kernels wrote to `data`.
-    std::vector<double> from_copy;     // What `data` held after the last deep_copy into it.
-    bool copying_in = false;
-    int reductions = 0;
-
-    [[nodiscard]] std::vector<double> now() const { return {data, data + size}; }
-};
-
-Watch watch;
-
-void start_watching(const double* data, std::size_t size) {
-    watch = {.data = data, .size = size, .from_kernels = poisoned<double>(size)};
-}
-
-void begin_kernel(const char* /*label*/, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
-    watch.before_kernel = watch.now();
-}
-
-void end_kernel(std::uint64_t /*id*/) {
-    for (std::size_t i = 0; i < watch.size; ++i) {
-        if (watch.data[i] != watch.before_kernel[i]) watch.from_kernels[i] = watch.data[i];
-    }
-}
-
-class Runtime {
-public:
-    Runtime() {
-        namespace tools = Kokkos::Tools::Experimental;
-        Kokkos::initialize();
-        tools::set_begin_parallel_for_callback(begin_kernel);
-        tools::set_end_parallel_for_callback(end_kernel);
-        tools::set_begin_parallel_reduce_callback(
-            [](const char*, std::uint32_t, std::uint64_t*) { ++watch.reductions; });
-        tools::set_begin_deep_copy_callback(
-            [](Kokkos::Tools::SpaceHandle, const char*, const void* to, Kokkos::Tools::SpaceHandle,
-               const char*, const void*, std::uint64_t) { watch.copying_in = to == watch.data; });
-        tools::set_end_deep_copy_callback([] {
-            if (watch.copying_in) watch.from_copy = watch.now();
-        });
-    }
-    ~Runtime() { Kokkos::finalize(); }
-    Runtime(const Runtime&) = delete;
-    Runtime& operator=(const Runtime&) = delete;
-};
+// The most that single iterations may do. A team for each few hundred rows stays well below it.
+constexpr double longest_share = 0.2;
 
 Vector make_vector(const std::string& name, const std::vector<double>& values) {
     Vector view(name, values.size());
@@ -64,59 +16,109 @@ Vector make_vector(const std::string& name, const std::vector<double>& values) {
     return view;
 }
 
-void check_upload(const std::vector<double>& values, const Matrix& matrix) {
-    start_watching(matrix.data(), matrix.size());
-    upload(values, matrix);
-    std::vector<double> stored;
-    for (int row = 0; row < matrix.extent_int(0); ++row) {
-        for (int col = 0; col < matrix.extent_int(1); ++col) stored.push_back(matrix(row, col));
+// The error of a sum of products: one rounding for each term, here and in the answer.
+struct Sum {
+    double value = 0;
+    double error = 0;
+};
+
+Sum sum_of_products(const double* left, const std::vector<double>& right) {
+    Sum sum;
+    for (std::size_t i = 0; i < right.size(); ++i) {
+        sum.value += left[i] * right[i];
+        sum.error += std::abs(left[i] * right[i]);
     }
+    sum.error *= 2 * static_cast<double>(right.size()) * unit_roundoff<double>;
+    return sum;
+}
+
+void require_all_read(const std::string& name, const kokkos::Report& report,
+                      const kokkos::DeviceView& view) {
+    const std::uint64_t reads = report.views.at(view.label).kernel_reads;
+    require(!report.watched || reads >= view.size,
+            "In {}, the parallel patterns made only {} reads of `{}`, which has {} elements.\nThey "
+            "must do all of the work, and leave none for a loop on the host.",
+            name, reads, view.label, view.size);
+}
+
+void check_upload(const std::vector<double>& values, const Matrix& matrix) {
+    const kokkos::Usage usage =
+        kokkos::run("upload()", {}, {matrix}, [&] { upload(values, matrix); }).views.at("matrix");
+    require(usage.copied_into && !usage.changed_by_kernel,
+            "upload() ended without a Kokkos::deep_copy that fills `matrix`.\n`values` and a "
+            "mirror are in the host's memory, which a GPU cannot reach in any other way.");
+    std::vector<double> stored(values.size());
+    const std::size_t rows = matrix.extent(0);
+    const std::size_t cols = matrix.extent(1);
+    const double* const data = matrix.data();
+    for (std::size_t i = 0; i < stored.size(); ++i) stored[i] = data[i % cols * rows + i / cols];
     require_equal(
         "matrix", stored, values,
-        {.columns = matrix.extent(1),
+        {.columns = cols,
          .advice = "The view is column-major. Index it as (row, col), not through data()."});
-    require(watch.from_copy == watch.now(),
-            "upload() filled `matrix` without a Kokkos::deep_copy into it as the last step.\nThat "
-            "works here, where host and device share a memory, but not on a GPU.");
+}
+
+void check_multiply(const std::vector<double>& values, const Matrix& matrix) {
+    const std::size_t rows = matrix.extent(0);
+    const auto host_x = random_values<double>(matrix.extent(1), -2, 2);
+    const Vector x = make_vector("x", host_x);
+    const Vector y = make_vector("y", random_values<double>(rows, 1, 2));
+    std::optional<OptOut> few_rows;
+    if (rows < 1000) few_rows.emplace(Floor::many_threads, "One team may take this many rows.");
+    const kokkos::Report report =
+        kokkos::run("multiply()", {matrix, x}, {y}, [&] { multiply(matrix, x, y); });
+
+    std::vector<double> expected;
+    Tolerance tolerance;
+    for (std::size_t row = 0; row < rows; ++row) {
+        const Sum sum = sum_of_products(&values[row * host_x.size()], host_x);
+        expected.push_back(sum.value);
+        tolerance.each.push_back(sum.error);
+    }
+    require_close("y", std::vector(y.data(), y.data() + rows), expected, tolerance);
+    require(report.watched || report.views.at("y").changed_by_kernel,
+            "multiply() wrote `y` outside a Kokkos::parallel_for.");
+    require_all_read("multiply()", report, matrix);
+    if (!few_rows) kokkos::require_spread("multiply()", report, longest_share);
 }
 
 }  // namespace
 
-TEST_CASE("Kokkos does the copy, the loop and the sum") {
-    const Runtime runtime;
-    for (const auto& [rows, cols] : {std::array{5, 3}, std::array{1, 1}, std::array{129, 257}}) {
+TEST_CASE("Kokkos does the copy and the loop") {
+    kokkos::start();
+    for (const auto& [rows, cols] : {std::array{5, 3}, {1, 1}, {45, 1031}, {2053, 37}}) {
         CAPTURE(rows, cols);
-        watch = {};
-        const auto values = random_values<double>(static_cast<std::size_t>(rows) * cols, 1, 2);
-        const auto host_x = random_values<double>(cols, 1, 2);
-        const auto host_z = random_values<double>(rows, 1, 2);
+        const auto values = random_values<double>(static_cast<std::size_t>(rows) * cols, -2, 2);
         const Matrix matrix("matrix", rows, cols);
-        const Vector x = make_vector("x", host_x);
-        const Vector y = make_vector("y", random_values<double>(rows, -2, -1));
-        const Vector z = make_vector("z", host_z);
         check_upload(values, matrix);
+        check_multiply(values, matrix);
+    }
+}
 
-        start_watching(y.data(), y.size());
-        multiply(matrix, x, y);
-        std::vector<double> expected(rows);
-        for (int row = 0; row < rows; ++row) {
-            expected[row] = std::inner_product(host_x.begin(), host_x.end(),
-                                               values.begin() + std::ptrdiff_t{row} * cols, 0.0);
-        }
-        // Sums of positive terms: one rounding for each, here and in the reference.
-        require_close("y", watch.now(), expected, {.relative = 2 * cols * unit_roundoff<double>});
-        require(watch.from_kernels == watch.now(),
-                "multiply() wrote `y` outside a Kokkos::parallel_for.\nOn a GPU, the host cannot "
-                "touch these views.");
+TEST_CASE("Kokkos does the sum") {
+    kokkos::start();
+    for (const int n : {5, 1, 129, 70'001}) {
+        CAPTURE(n);
+        const auto host_x = random_values<double>(n, -2, 2);
+        const auto host_y = random_values<double>(n, -2, 2);
+        const Vector x = make_vector("x", host_x);
+        const Vector y = make_vector("y", host_y);
+        double total = 0;
+        const kokkos::Report report = kokkos::run("dot()", {x, y}, {}, [&] { total = dot(x, y); });
 
-        const std::vector<double> host_y = watch.now();
-        watch = {};
-        require_close("dot", dot(y, z),
-                      std::inner_product(host_y.begin(), host_y.end(), host_z.begin(), 0.0),
-                      {.relative = 2 * rows * unit_roundoff<double>},
+        const Sum sum = sum_of_products(host_x.data(), host_y);
+        require_close("dot", total, sum.value, {.absolute = sum.error},
                       {.advice = "A thread runs many iterations with one `partial`: add to it."});
-        require(watch.reductions > 0,
+        require(report.reductions > 0,
                 "dot() did not call Kokkos::parallel_reduce.\nWith many threads, adding to one "
                 "shared total is a race, or a queue of atomics.");
+        require_all_read("dot()", report, x);
+        require_all_read("dot()", report, y);
+        kokkos::require_spread("dot()", report, longest_share);
+        const std::uint64_t outside = report.atomics + report.host_reads;
+        require(n < 1000 || outside <= n / 4U,
+                "dot() made {} atomic updates or reads on the host, for {} elements.\nLet "
+                "Kokkos::parallel_reduce add the products up.",
+                outside, n);
     }
 }

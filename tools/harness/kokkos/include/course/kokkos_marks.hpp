@@ -1,0 +1,13 @@
+// What kokkos_watched.hpp, in the answer, says to the test. Outside kokkos::run these do nothing.
+#pragma once
+
+namespace course::kokkos::detail {
+
+// A loop begins. The stack from `frame` downwards belongs to Kokkos or to one iteration.
+void begin_loop(const void* frame);
+void begin_iteration();
+void end_iteration();
+
+bool is_on_device(const void* data);
+
+}  // namespace course::kokkos::detail
