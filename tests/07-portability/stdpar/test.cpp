@@ -1,9 +1,6 @@
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
-
 #include <chrono>
 #include <condition_variable>
-#include <course/test.hpp>
+#include <course/stdpar.hpp>
 #include <mutex>
 
 #include "stdpar.hpp"
@@ -40,6 +37,10 @@ private:
 
 Meeting in_moved;
 Meeting in_merge;
+stdpar::Work moves("moved()");
+stdpar::Work boxes("box_around()");
+stdpar::Work merges("merge()");
+stdpar::Work accesses("particles");  // Those in this file are not observed, so it counts them.
 
 std::vector<float> flatten(const std::vector<Particle>& particles) {
     std::vector<float> values;
@@ -67,8 +68,9 @@ void check_advance(int count, bool watch) {
         in_moved.open();
         in_merge.open();
     }
-    const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, 4);
-    const Box box = tbb::task_arena(4).execute([&] { return advance(particles, seconds); });
+    accesses = stdpar::Work("particles", particles);
+    Box box{};
+    stdpar::run({&moves, &boxes, &merges, &accesses}, [&] { box = advance(particles, seconds); });
 
     require_equal("particles", flatten(particles), flatten(expected),
                   {.columns = 4, .advice = "A row is one particle. Each must move exactly once."});
@@ -85,16 +87,21 @@ void check_advance(int count, bool watch) {
 }  // namespace
 
 Particle moved(const Particle& particle, float seconds) {
+    stdpar::count(moves);
+    stdpar::count(accesses);
     in_moved.attend();
     return {particle.x + seconds * particle.velocity_x, particle.y + seconds * particle.velocity_y,
             particle.velocity_x, particle.velocity_y};
 }
 
 Box box_around(const Particle& particle) {
+    stdpar::count(boxes);
+    stdpar::count(accesses);
     return {particle.x, particle.x, particle.y, particle.y, 1};
 }
 
 Box merge(const Box& one, const Box& other) {
+    stdpar::count(merges);
     const Box both{std::min(one.left, other.left), std::max(one.right, other.right),
                    std::min(one.bottom, other.bottom), std::max(one.top, other.top),
                    one.particles + other.particles};
@@ -116,6 +123,8 @@ TEST_CASE("the particles move, and the box holds them") {
 
 TEST_CASE("threads share both the moving and the merging") {
     check_advance(50'021, true);
+    // Four equal chunks, one for each thread, are enough.
+    for (const stdpar::Work* work : {&moves, &boxes, &merges}) stdpar::require_spread(*work, 0.3);
     require(in_moved.happened(),
             "moved() never ran on two threads at once.\nAn algorithm is parallel only if its first "
             "argument is a policy such as std::execution::par.");

@@ -1,0 +1,41 @@
+// What stdpar_watched.hpp, in the answer, says to the test. Outside stdpar::run these do nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace course::stdpar::detail {
+
+constexpr std::size_t most_kinds_of_work = 8;
+
+bool is_watching();
+
+// Lives as long as one of TBB's parallel loops. The `bytes` at `own` are TBB's, not the answer's.
+struct Loop {
+    explicit Loop(const void* own = nullptr, std::size_t bytes = 0);
+    Loop(const Loop&) = delete;
+    Loop& operator=(const Loop&) = delete;
+    ~Loop();
+
+    std::uint64_t number;
+    std::uintptr_t own;
+    std::size_t bytes;
+    std::uint64_t longest[most_kinds_of_work] = {};  // NOLINT(modernize-avoid-c-arrays)
+};
+
+// Lives while one thread does the fewest `elements` that the loop will hand out.
+struct Piece {
+    Piece(Loop& loop, std::size_t elements);
+    Piece(const Piece&) = delete;
+    Piece& operator=(const Piece&) = delete;
+    ~Piece();
+
+    Loop& loop;
+    std::size_t elements;
+    std::uint64_t number;
+    Piece* outer;
+    bool has_synchronized = false;
+    std::uint64_t work[most_kinds_of_work] = {};  // NOLINT(modernize-avoid-c-arrays)
+};
+
+}  // namespace course::stdpar::detail
