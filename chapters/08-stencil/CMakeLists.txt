@@ -8,6 +8,4 @@ add_exercise(heat-cuda MODEL cuda TIME_LIMIT 60)
 add_exercise(heat-cuda-tiled MODEL cuda TIME_LIMIT 60)
 add_exercise(heat-cuda-temporal MODEL cuda TIME_LIMIT 120)
 add_exercise(heat-opencl MODEL opencl TIME_LIMIT 60)
-add_exercise(heat-mpi MODEL mpi TIME_LIMIT 90
-    TEST_SOURCES "${PROJECT_SOURCE_DIR}/tests/08-stencil/heat-mpi/messages.cpp"
-                 "${PROJECT_SOURCE_DIR}/tests/08-stencil/heat-mpi/ranks.cpp")
+add_exercise(heat-mpi MODEL mpi TIME_LIMIT 90)

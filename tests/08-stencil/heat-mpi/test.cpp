@@ -1,14 +1,14 @@
 // Four processes run this file. They have the same seed, so each builds the same problems.
-#include <course/test.hpp>
+#include <course/mpi.hpp>
 
 #include "heat-mpi.hpp"
 #include "heat_case.hpp"
-#include "messages.hpp"
-#include "ranks.hpp"
 
 using namespace course;
 
 namespace {
+
+constexpr std::int64_t cell_bytes = sizeof(double);
 
 class WatchedSlab : public heat::Slab {
 public:
@@ -34,14 +34,7 @@ public:
         if (share_.count == 0) return;
         require(!in_step_, "update_inner() was called twice, with no update_edges() between.");
         in_step_ = true;
-        const int neighbours = static_cast<int>(share_.first > 1) +
-                               static_cast<int>(share_.first + share_.count <= problem_.grid.rows);
-        require(!must_overlap_ || (messages::sends_under_way() >= neighbours &&
-                                   messages::receives_under_way() >= neighbours),
-                "Nothing hides the messages' delay: when update_inner() is called, a rank with {} "
-                "neighbour(s)\nhas {} send(s) and {} receive(s) under way. Begin them with "
-                "MPI_Isend and MPI_Irecv before\nupdate_inner(), and wait for them after it.",
-                neighbours, messages::sends_under_way(), messages::receives_under_way());
+        if (must_overlap_) require_rows_under_way();
         for (std::int64_t i = 2; i < share_.count; ++i) update(i);
     }
 
@@ -49,10 +42,10 @@ public:
         if (share_.count == 0) return;
         require(in_step_, "update_edges() ends a step, so update_inner() must come before it.");
         in_step_ = false;
-        require(messages::receives_under_way() == 0,
+        require(mpi::receives_under_way().count == 0,
                 "update_edges() reads the ghost rows, but nothing has waited for a receive into "
                 "them.\nThe row may not have arrived.");
-        require(messages::sends_under_way() == 0,
+        require(mpi::sends_under_way().count == 0,
                 "update_edges() changes the top and bottom rows, but nothing has waited for a send "
                 "of them.\nMPI may still be reading the row.");
         std::ranges::copy(above_, field_.begin());
@@ -77,6 +70,25 @@ public:
     }
 
 private:
+    void require_rows_under_way() const {
+        const int neighbours = static_cast<int>(share_.first > 1) +
+                               static_cast<int>(share_.first + share_.count <= problem_.grid.rows);
+        const mpi::Messages sends = mpi::sends_under_way();
+        const mpi::Messages receives = mpi::receives_under_way();
+        require(sends.count >= neighbours && receives.count >= neighbours,
+                "Nothing hides the messages' delay: when update_inner() is called, a rank with {} "
+                "neighbour(s)\nhas {} send(s) and {} receive(s) under way. Begin them with "
+                "MPI_Isend and MPI_Irecv before\nupdate_inner(), and wait for them after it.",
+                neighbours, sends.count, receives.count);
+        // A row's two ghost cells never change, so they need not travel.
+        const std::int64_t needed = neighbours * problem_.grid.cols * cell_bytes;
+        require(std::min(sends.bytes, receives.bytes) >= needed,
+                "The messages that are under way during update_inner() are too short to be the "
+                "rows:\nthey have {} bytes, and the rows have {}. Pass the rows themselves to "
+                "MPI_Isend and MPI_Irecv.",
+                std::min(sends.bytes, receives.bytes), needed);
+    }
+
     [[nodiscard]] std::span<const double> row(std::int64_t i) const {
         return std::span(field_).subspan(i * problem_.grid.pitch, problem_.grid.cols + 2);
     }
@@ -116,17 +128,37 @@ void check_shares(std::int64_t rows, int ranks) {
             ranks, next - 1, rows);
 }
 
-void check(int ranks, HeatShape shape, std::string_view advice, bool must_overlap = false) {
+// Every rank has rows here. The margins leave room for one more exchange and for short messages.
+void require_only_halos(const mpi::Traffic& sent, int rank, HeatShape shape) {
+    const std::int64_t row = (shape.cols + 2) * cell_bytes;
+    for (int peer = 0; peer < std::ssize(sent); ++peer) {
+        const bool is_neighbour = std::abs(peer - rank) == 1;
+        require(is_neighbour || sent[peer] < row,
+                "Rank {} sent {} bytes to rank {}, which is not its neighbour.\nA rank needs only "
+                "one row from the rank above, and one from the rank below.",
+                rank, sent[peer], peer);
+        require(sent[peer] <= row * shape.steps * 3 / 2,
+                "Rank {} sent {} bytes to rank {}. One row in each step is {} bytes in all.\nSend "
+                "each neighbour only the row that is next to it, and send it once.",
+                rank, sent[peer], peer, row * shape.steps);
+    }
+}
+
+enum class Goal { result, overlap, only_halos };  // Each includes those before it.
+
+void check(int ranks, HeatShape shape, std::string_view advice, Goal goal = Goal::result) {
     const std::int64_t rows = shape.rows;
     const std::int64_t cols = shape.cols;
     const std::int64_t steps = shape.steps;
     CAPTURE(ranks, rows, cols, steps);
     const HeatCase problem(shape);
-    ranks::run(ranks, fmt::format("{} rows on {} ranks", rows, ranks), [&](MPI_Comm comm) {
+    mpi::run(ranks, fmt::format("{} rows on {} ranks", rows, ranks), [&](MPI_Comm comm) {
         int rank = 0;
         MPI_Comm_rank(comm, &rank);
-        WatchedSlab slab(problem, heat::share_of(rows, rank, ranks), must_overlap);
-        heat::solve_mpi(slab, rows, steps, comm);
+        WatchedSlab slab(problem, heat::share_of(rows, rank, ranks), goal != Goal::result);
+        const mpi::Traffic sent =
+            mpi::watch(comm, [&] { heat::solve_mpi(slab, rows, steps, comm); });
+        if (goal == Goal::only_halos) require_only_halos(sent, rank, shape);
         const std::vector<double> result = slab.gather(comm);
         if (rank == 0) problem.require_result(result, advice);
     });
@@ -135,7 +167,7 @@ void check(int ranks, HeatShape shape, std::string_view advice, bool must_overla
 }  // namespace
 
 TEST_CASE("every row has one owner, and the shares are even") {
-    ranks::run(1, "share_of", [](MPI_Comm /*comm*/) {
+    mpi::run(1, "share_of", [](MPI_Comm /*comm*/) {
         for (int ranks = 1; ranks <= 9; ++ranks) {
             for (std::int64_t rows = 20; rows >= 1; --rows) check_shares(rows, ranks);
         }
@@ -153,11 +185,18 @@ TEST_CASE("any number of ranks gives the right field") {
     }
 }
 
-TEST_CASE("the rows travel while the inner rows are updated") { check(3, {14, 9, 3}, "", true); }
+TEST_CASE("the rows travel while the inner rows are updated") {
+    check(3, {14, 9, 3}, "", Goal::overlap);
+    check(2, {7, 9, 20}, "", Goal::overlap);
+}
 
 TEST_CASE("rows may be long, and ranks may outnumber them") {
     check(4, {7, 20'000, 2}, "");  // Too long for MPI to buffer.
     for (const std::int64_t rows : {3, 2, 1}) {
         check(4, {rows, 5, 3}, "A rank with no rows is nobody's neighbour.");
     }
+}
+
+TEST_CASE("long rows travel in the same way, and only between neighbours") {
+    check(4, {15, 4099, 7}, "", Goal::only_halos);
 }

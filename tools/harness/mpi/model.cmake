@@ -9,6 +9,13 @@ else()
     target_include_directories(course_mpi SYSTEM INTERFACE ${MPI_CXX_INCLUDE_DIRS})
     target_compile_definitions(course_mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
     target_link_libraries(course_mpi INTERFACE ${MPI_CXX_LIBRARIES})
+
+    add_library(course_mpi_support STATIC
+        "${CMAKE_CURRENT_LIST_DIR}/src/messages.cpp" "${CMAKE_CURRENT_LIST_DIR}/src/ranks.cpp")
+    course_use_catch(course_mpi_support)
+    course_unity_build(course_mpi_support)
+    target_include_directories(course_mpi_support PUBLIC "${CMAKE_CURRENT_LIST_DIR}/include")
+    target_link_libraries(course_mpi_support PUBLIC course_mpi)
 endif()
 
 # For tests. They are variables, not options, so that an MPI that does not know one ignores it.
@@ -29,7 +36,8 @@ endif()
 
 list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE COURSE_MPI_OPTIONS)
 list(APPEND COURSE_MPI_OPTIONS -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX)
-add_model(mpi EXTENSIONS .cpp GROUP mpi TEST_LIBRARIES course_mpi MISSING "${COURSE_MPI_MISSING}")
+add_model(mpi EXTENSIONS .cpp TEMPLATES mpi
+    GROUP mpi TEST_LIBRARIES course_mpi_support MISSING "${COURSE_MPI_MISSING}")
 add_model_run(mpi cpu
     LABEL "1 to 4 MPI ranks"
     COMPILE "${CMAKE_CXX_COMPILER}" -std=c++20 ${COURSE_MPI_OPTIONS} ${COURSE_COMPILE}

@@ -1,15 +1,14 @@
-#include "ranks.hpp"
-
 #include <unistd.h>
 
 #include <chrono>
-#include <course/test.hpp>
 #include <cstdlib>
 #include <filesystem>
 #include <future>
 #include <stdexcept>
 
-namespace ranks {
+#include "course/mpi.hpp"
+
+namespace course::mpi {
 namespace {
 
 constexpr std::chrono::seconds patience(20);
@@ -37,20 +36,20 @@ void report_error(MPI_Comm* /*comm*/, int* error, ...) {
     std::array<char, MPI_MAX_ERROR_STRING> text{};
     int length = 0;
     MPI_Error_string(*error, text.data(), &length);
-    course::fail(fmt::format(
-        "An MPI call failed with {}.\nWhere a rank has no neighbour, name MPI_PROC_NULL. Send and "
-        "receive `width` doubles.",
+    fail(fmt::format(
+        "An MPI call failed with {}.\nWhere a rank has no neighbour, name MPI_PROC_NULL. A receive "
+        "needs room for all that is sent.",
         text.data()));
 }
 
-void watch(const std::future<void>& finished, const std::string& what) {
+void await(const std::future<void>& finished, const std::string& what) {
     if (finished.wait_for(patience) == std::future_status::ready) return;
     claim_the_last_word();
     fmt::print(
         "Deadlock: with {}, a rank is still waiting after {} s.\nEvery send needs a receive with "
-        "the same tag on the other rank, and the reverse.\nA rank with no rows takes no part.\n",
+        "the same tag on the other rank, and the reverse.\nA rank with no data takes no part.\n",
         what, patience.count());
-    course::detail::record_event("failed");
+    detail::record_event("failed");
     std::_Exit(1);
 }
 
@@ -70,12 +69,12 @@ void run(int count, const std::string& what, const std::function<void(MPI_Comm)>
     MPI_Errhandler_free(&handler);
 
     std::string failure;
-    course::detail::failure_handler() = [](const std::string& message) {
+    detail::failure_handler() = [](const std::string& message) {
         throw std::runtime_error(message);
     };
     {
         std::promise<void> finished;
-        const auto watchdog = std::async(std::launch::async, watch, finished.get_future(), what);
+        const auto watchdog = std::async(std::launch::async, await, finished.get_future(), what);
         try {
             work(comm);
         } catch (const std::exception& error) {
@@ -83,12 +82,12 @@ void run(int count, const std::string& what, const std::function<void(MPI_Comm)>
         }
         finished.set_value();
     }
-    course::detail::failure_handler() = nullptr;
+    detail::failure_handler() = nullptr;
     if (!failure.empty()) {
         claim_the_last_word();
-        course::fail(failure);
+        fail(failure);
     }
     MPI_Comm_free(&comm);
 }
 
-}  // namespace ranks
+}  // namespace course::mpi
