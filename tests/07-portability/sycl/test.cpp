@@ -1,3 +1,4 @@
+#include <course/sycl.hpp>
 #include <course/test.hpp>
 
 #include "harness.hpp"
@@ -5,10 +6,12 @@
 using namespace course;
 
 TEST_CASE("the vector is normalized, in order, while the host goes on") {
-    for (const int count : {257, 1, 10'007}) {
+    for (const int count : {257, 1, 10'007, 300'007}) {
         CAPTURE(count);
-        const auto input = random_values<float>(count, 1, 2);
-        const Observed observed = observe_normalize(input);
+        std::vector<float> input = random_values<float>(count, 1, 2);
+        for (int i = 0; i < count; i += 3) input[i] = -input[i];
+        Observed observed;
+        const auto kernels = run_sycl(count, [&] { observed = observe_normalize(input); });
         name_device(observed.device + " (SYCL)");
 
         require(
@@ -28,5 +31,10 @@ TEST_CASE("the vector is normalized, in order, while the host goes on") {
         // A rounding for each positive term, and a few for the root and the division.
         require_close("values", observed.values, expected,
                       {.relative = (count + 12) * unit_roundoff<float>});
+
+        require(!kernels || count < 100'000 || kernels->parallel >= 2,
+                "Only {} of your kernels has {} work-items or more, and the goal is 2.\nBoth the "
+                "sum and the scaling need a handler.parallel_for over the values.",
+                kernels ? kernels->parallel : 0, many_work_items);
     }
 }

@@ -6,7 +6,17 @@ if(NOT COURSE_ICPX)
 endif()
 cmake_path(GET COURSE_ICPX PARENT_PATH bin)
 
-add_model(sycl EXTENSIONS .cpp MISSING "${missing}")
+if(NOT missing)
+    add_library(course_sycl STATIC "${CMAKE_CURRENT_LIST_DIR}/src/run.cpp")
+    course_use_catch(course_sycl)
+    target_include_directories(course_sycl PUBLIC "${CMAKE_CURRENT_LIST_DIR}/include")
+    target_link_libraries(course_sycl PRIVATE ${CMAKE_DL_LIBS})
+    target_link_options(course_sycl INTERFACE
+        -Wl,--export-dynamic-symbol=clCreateCommandQueueWithProperties
+        -Wl,--export-dynamic-symbol=clEnqueueNDRangeKernel)
+endif()
+
+add_model(sycl EXTENSIONS .cpp TEMPLATES sycl TEST_LIBRARIES course_sycl MISSING "${missing}")
 add_model_run(sycl cpu
     LABEL "SYCL's default device"
     COMPILE "${COURSE_ICPX}" -fsycl -std=c++20 -fp-model=precise ${COURSE_COMPILE}
