@@ -7,7 +7,8 @@ add_exercise(events MODEL cuda)
 add_exercise(graphs MODEL cuda LIBRARIES
     -Wl,--wrap=cudaGraphInstantiate -Wl,--wrap=cudaGraphInstantiateWithFlags
     -Wl,--wrap=cudaGraphDestroy -Wl,--wrap=cudaGraphExecDestroy)
-add_exercise(dynamic-parallelism MODEL cuda-rdc OPTIONAL)
+add_exercise(dynamic-parallelism MODEL cuda-rdc OPTIONAL LIBRARIES
+    -Wl,--wrap=cudaMemcpy -Wl,--wrap=cudaMemcpyAsync)
 add_exercise(histogram MODEL cuda)
 add_exercise(convolution MODEL cuda)
 add_exercise(scan MODEL cuda)

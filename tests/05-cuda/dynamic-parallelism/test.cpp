@@ -6,6 +6,17 @@ using namespace course;
 
 namespace {
 
+std::size_t bytes_to_host = 0;
+
+void count_copy(void* to, std::size_t bytes, cudaMemcpyKind kind) {
+    cudaPointerAttributes target{};
+    if (kind == cudaMemcpyDeviceToHost ||
+        (kind == cudaMemcpyDefault && cudaPointerGetAttributes(&target, to) == cudaSuccess &&
+         target.type != cudaMemoryTypeDevice)) {
+        bytes_to_host += bytes;
+    }
+}
+
 std::vector<int> starts_of(const std::vector<int>& lengths) {
     std::vector<int> starts(lengths.size() + 1);
     std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
@@ -34,7 +45,13 @@ struct Segments {
     [[nodiscard]] int count() const { return static_cast<int>(host_factors.size()); }
 
     void run() {
+        bytes_to_host = 0;
         scale_segments(starts.data(), factors.data(), count(), values.data(), workers.data());
+        // One number, such as the total length or a flag, says nothing of the single segments.
+        require(bytes_to_host <= 8,
+                "scale_segments() copied {} bytes to the host.\nThe host must not look at the "
+                "segments. Let the parent kernel find the long ones, and launch their grids.",
+                bytes_to_host);
         ++runs;
     }
 
@@ -49,6 +66,28 @@ struct Segments {
         require_equal("values", values.to_host(), expected);
     }
 
+    void check_workers() const {
+        const std::vector<int> all = workers.to_host();
+        for (int s = 0; s < count(); ++s) {
+            std::vector<int> own(all.begin() + host_starts[s], all.begin() + host_starts[s + 1]);
+            const auto length = std::ssize(own);
+            std::ranges::sort(own);
+            const auto threads = std::unique(own.begin(), own.end()) - own.begin();
+            if (length > longest_serial_segment) {
+                require(threads == length,
+                        "threads for a segment of {} elements: you have {}, the goal is one each.\n"
+                        "Launch a child grid that covers it.",
+                        length, threads);
+            } else {
+                require(
+                    threads <= 1,
+                    "A segment of {} elements was done by {} threads.\nIt is too short to repay a "
+                    "launch: leave it to the parent's loop.",
+                    length, threads);
+            }
+        }
+    }
+
     std::vector<int> host_starts;
     std::vector<float> host_factors;
     std::vector<float> host_values;
@@ -60,6 +99,28 @@ struct Segments {
 };
 
 }  // namespace
+
+// The linker sends the answer's calls here.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+
+cudaError_t __real_cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind);
+cudaError_t __real_cudaMemcpyAsync(void* to, const void* from, std::size_t bytes,
+                                   cudaMemcpyKind kind, cudaStream_t stream);
+
+cudaError_t __wrap_cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+    count_copy(to, bytes, kind);
+    return __real_cudaMemcpy(to, from, bytes, kind);
+}
+
+cudaError_t __wrap_cudaMemcpyAsync(void* to, const void* from, std::size_t bytes,
+                                   cudaMemcpyKind kind, cudaStream_t stream) {
+    count_copy(to, bytes, kind);
+    return __real_cudaMemcpyAsync(to, from, bytes, kind, stream);
+}
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 TEST_CASE("each element is scaled once, by its segment's factor") {
     for (const std::vector<int>& lengths : std::vector<std::vector<int>>{
@@ -75,24 +136,7 @@ TEST_CASE("long segments get a grid, and short ones a thread") {
     const std::vector<int> lengths = {7, 30'001, 0, 1024, 1025, 300, 2};
     Segments segments(lengths);
     run_on_device([&] { segments.run(); });
-    const std::vector<int> workers = segments.workers.to_host();
-    for (int s = 0; s < segments.count(); ++s) {
-        std::vector<int> own(workers.begin() + segments.host_starts[s],
-                             workers.begin() + segments.host_starts[s + 1]);
-        std::ranges::sort(own);
-        const auto threads = std::unique(own.begin(), own.end()) - own.begin();
-        if (lengths[s] > longest_serial_segment) {
-            require(threads == lengths[s],
-                    "threads for a segment of {} elements: you have {}, the goal is one each.\n"
-                    "Launch a child grid that covers it.",
-                    lengths[s], threads);
-        } else {
-            require(threads <= 1,
-                    "A segment of {} elements was done by {} threads.\nIt is too short to repay a "
-                    "launch: leave it to the parent's loop.",
-                    lengths[s], threads);
-        }
-    }
+    segments.check_workers();
 }
 
 // After the goals: a launch for every one of these would overflow the device's queue of launches.
@@ -101,6 +145,15 @@ TEST_CASE("thousands of segments are scaled") {
     Segments segments(uneven_lengths(5001, 500, 200'000));
     run_on_device([&] { segments.run(); });
     segments.check();
+    segments.check_workers();
+}
+
+TEST_CASE("a segment may have millions of elements") {
+    if (!use_large_sizes()) return;
+    Segments segments({3, 2'100'023, 9});
+    run_on_device([&] { segments.run(); });
+    segments.check();
+    segments.check_workers();
 }
 
 TEST_CASE("speed", "[.time]") {

@@ -20,7 +20,8 @@ struct Padded {
 };
 
 // Records `work` as a graph and then runs it, so only what was put on the handle's stream counts.
-void run_from_stream(const std::function<cublasStatus_t(cublasHandle_t)>& work) {
+// Returns the number of kernels and other operations in the graph.
+std::size_t run_from_stream(const std::function<cublasStatus_t(cublasHandle_t)>& work) {
     cublasHandle_t handle = nullptr;
     cudaStream_t stream = nullptr;
     cudaGraph_t graph = nullptr;
@@ -38,6 +39,8 @@ void run_from_stream(const std::function<cublasStatus_t(cublasHandle_t)>& work) 
                 ? "\nA leading dimension is too small for the shape that cuBLAS was told."
                 : "");
     require(captured == cudaSuccess, "Only enqueue the product: do not allocate, copy or wait.");
+    std::size_t operations = 0;
+    require_success(cudaGraphGetNodes(graph, nullptr, &operations), "cudaGraphGetNodes");
     require_success(cudaGraphInstantiate(&runnable, graph), "cudaGraphInstantiate");
     run_on_device([&] { require_success(cudaGraphLaunch(runnable, stream), "cudaGraphLaunch"); });
 
@@ -45,7 +48,10 @@ void run_from_stream(const std::function<cublasStatus_t(cublasHandle_t)>& work) 
     require_success(cudaGraphDestroy(graph), "cudaGraphDestroy");
     require(cublasDestroy(handle) == CUBLAS_STATUS_SUCCESS, "cublasDestroy failed.");
     require_success(cudaStreamDestroy(stream), "cudaStreamDestroy");
+    return operations;
 }
+
+constexpr const char* unchanged = "The inputs must stay as they were.";
 
 void check_products(bool transposed) {
     using Shape = std::array<int, 3>;
@@ -55,7 +61,7 @@ void check_products(bool transposed) {
         const Padded left{rows, inner};
         const Padded right{transposed ? cols : inner, transposed ? inner : cols};
         const Padded product{rows, cols};
-        run_from_stream([&](cublasHandle_t handle) {
+        const std::size_t operations = run_from_stream([&](cublasHandle_t handle) {
             return (transposed ? multiply_transposed : multiply)(handle, left.view(), right.view(),
                                                                  product.view());
         });
@@ -79,6 +85,14 @@ void check_products(bool transposed) {
                       {.columns = static_cast<std::size_t>(product.pitch),
                        .advice = "cuBLAS is column-major, so it sees each matrix transposed. A "
                                  "leading dimension is a pitch. beta scales the old product."});
+        require_equal("left", left.device.to_host(), left.host, {.advice = unchanged});
+        require_equal("right", right.device.to_host(), right.host, {.advice = unchanged});
+
+        // One product is a few operations at most. A call for each row or column is over 100.
+        require(rows < 100 || operations <= 16,
+                "The product took {} operations on the GPU, and the goal is at most 16.\nDo not "
+                "call cuBLAS for each row or column. One call multiplies the whole matrices.",
+                operations);
     }
 }
 
