@@ -12,7 +12,8 @@ struct HeatShape {
     std::int64_t steps;
 };
 
-// The ghost cells are random too, the three weights differ, and none of them is zero.
+// Temperatures have both signs, and the ghost cells are random too. The three weights differ, and
+// none of them is zero.
 class HeatCase {
 public:
     explicit HeatCase(HeatShape shape)
@@ -26,7 +27,7 @@ public:
         for (std::int64_t i = 0; i <= grid.rows + 1; ++i) {
             for (std::int64_t j = 0; j <= grid.cols + 1; ++j) {
                 const std::int64_t cell = i * grid.pitch + j;
-                field[cell] = course::random_value<double>(0, hottest);
+                field[cell] = course::random_value<double>(-hottest, hottest);
                 const bool ghost = i == 0 || i > grid.rows || j == 0 || j > grid.cols;
                 if (ghost) spare[cell] = field[cell];
             }

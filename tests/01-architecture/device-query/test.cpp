@@ -19,6 +19,9 @@ std::vector<Chip> chips() {
         {{"A100", 8, 0, 108, 1'410'000, 1'215'000, 5120}, 64},
         {{"K40", 3, 5, 15, 876'000, 3'004'000, 384}, 192},
         {{"P100", 6, 0, 56, 1'480'000, 715'000, 4096}, 64},
+        {{"GTX 1080", 6, 1, 20, 1'733'000, 5'005'000, 256}, 128},
+        {{"T4", 7, 5, 40, 1'590'000, 5'001'000, 256}, 64},
+        {{"H100", 9, 0, 132, 1'980'000, 2'619'000, 5120}, 128},
         {{"a made-up GPU", 8, 6, random_value<int>(10, 200), random_value<int>(900'000, 2'500'000),
           random_value<int>(700'000, 9'000'000), 64 * random_value<int>(2, 96)},
          128},
@@ -50,7 +53,47 @@ std::string diagnose(double got, double expected, const char* about_two) {
     return got == 0 ? "" : "Check the units, and that no product of ints overflows.";
 }
 
+// While this is set, the machine seems to have a device 1: device 0 with both clocks halved.
+bool has_second_device = false;
+
+int real_device(int device) { return has_second_device && device == 1 ? 0 : device; }
+
 }  // namespace
+
+// The linker sends the answer's calls here. CUDA 12 has a second name for the properties.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+#define JOIN(prefix, name) prefix##name
+#define PREFIXED(prefix, name) JOIN(prefix, name)
+
+extern "C" {
+
+cudaError_t __real_cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int device);
+cudaError_t PREFIXED(__real_, cudaGetDeviceProperties)(cudaDeviceProp* properties, int device);
+cudaError_t __real_cudaSetDevice(int device);
+
+cudaError_t __wrap_cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int device) {
+    const cudaError_t status = __real_cudaDeviceGetAttribute(value, which, real_device(device));
+    const bool is_clock = which == cudaDevAttrClockRate || which == cudaDevAttrMemoryClockRate;
+    if (is_clock && device != real_device(device)) *value /= 2;
+    return status;
+}
+
+cudaError_t PREFIXED(__wrap_, cudaGetDeviceProperties)(cudaDeviceProp* properties, int device) {
+    const cudaError_t status =
+        PREFIXED(__real_, cudaGetDeviceProperties)(properties, real_device(device));
+#if CUDART_VERSION < 13000
+    if (device != real_device(device)) {
+        properties->clockRate /= 2;
+        properties->memoryClockRate /= 2;
+    }
+#endif
+    return status;
+}
+
+cudaError_t __wrap_cudaSetDevice(int device) { return __real_cudaSetDevice(real_device(device)); }
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 TEST_CASE("the peaks follow from the device's attributes") {
     for (const Chip& chip : simulated() ? chips() : std::vector{real_chip()}) {
@@ -79,4 +122,17 @@ TEST_CASE("the peaks follow from the device's attributes") {
 
         note(fmt::format("{:<14}{:>7.0f} GB/s{:>8.0f} GFLOP/s", model.name, bandwidth, gflops));
     }
+}
+
+TEST_CASE("the figures are those of the device that is asked for") {
+    has_second_device = true;
+    constexpr const char* advice =
+        "In this test, device 1 is half as fast as device 0. Pass `device` to each query.";
+    run_on_device([&] {
+        require_close("peak_bandwidth(1)", peak_bandwidth(1), peak_bandwidth(0) / 2, tolerance,
+                      {.advice = advice});
+        require_close("peak_gflops(1)", peak_gflops(1), peak_gflops(0) / 2, tolerance,
+                      {.advice = advice});
+    });
+    has_second_device = false;
 }

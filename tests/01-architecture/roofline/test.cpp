@@ -31,11 +31,15 @@ double compute_time(const Gpu& gpu, const Kernel& kernel) {
 }
 
 // Intensities are spread evenly over five orders of magnitude, so both bounds come up often.
+// Values that are reused make the counts fractions, and a kernel may only load or only store.
 std::vector<Kernel> some_kernels() {
-    std::vector<Kernel> kernels = {vector_add};
+    std::vector<Kernel> kernels = {vector_add,
+                                   {2, 2, 0, Precision::fp64},
+                                   {3, 0, 1, Precision::fp32},
+                                   {0.25, 0.125, 0.5, Precision::fp32}};
     for (int count = 0; count < 100; ++count) {
-        kernels.push_back({std::pow(10, random_value<double>(0, 4)), 1.0 * random_value<int>(1, 9),
-                           1.0 * random_value<int>(1, 3),
+        kernels.push_back({std::pow(10, random_value<double>(0, 4)), random_value<int>(1, 36) / 4.0,
+                           random_value<int>(0, 12) / 4.0,
                            count % 2 == 0 ? Precision::fp32 : Precision::fp64});
     }
     return kernels;
@@ -94,13 +98,16 @@ TEST_CASE("the part that stays on the CPU limits the whole program") {
     std::vector<double> fractions = random_values<double>(20, 0.01, 0.99);
     fractions.insert(fractions.begin(), {0.9, 0});
     for (const double fraction : fractions) {
-        const double factor = random_value<int>(2, 200);
+        const double factor = random_value<int>(8, 800) / 4.0;
         CAPTURE(fraction, factor);
         require_close("amdahl_speedup", amdahl_speedup(fraction, factor),
                       factor / (factor - fraction * (factor - 1)), rounding);
         require_close("amdahl_limit", amdahl_limit(fraction), 1 + fraction / (1 - fraction),
                       rounding);
     }
+    require_close("amdahl_speedup(1, 2.5)", amdahl_speedup(1, 2.5), 2.5, rounding);
+    require_close("amdahl_speedup(0.5, 0.25)", amdahl_speedup(0.5, 0.25), 0.4, rounding,
+                  {.advice = "A factor below 1 makes that part slower."});
 }
 
 TEST_CASE("the model can be put to use") {

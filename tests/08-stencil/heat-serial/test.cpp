@@ -32,3 +32,8 @@ TEST_CASE("any number of steps gives the right field") {
     check({{4, 5, 0}, {4, 5, 2}, {6, 3, 3}, {57, 130, 37}},
           "One step is right, so look at which buffer each step reads, and which you return.");
 }
+
+TEST_CASE("the plate may be very wide or very tall, and the steps may be many") {
+    check({{2, 70'001, 3}, {70'001, 2, 2}, {40, 45, 1101}},
+          "Smaller runs are right. Look for an array or a limit of a fixed size.");
+}
