@@ -208,7 +208,7 @@ namespace detail {
 
 bool is_watching() { return Watch::current != nullptr; }
 
-Loop::Loop(const void* own, std::size_t bytes) : own(address_of(own)), bytes(bytes) {
+Loop::Loop(const void* body, std::size_t size) : own(address_of(body)), bytes(size) {
     const Unobserved unobserved;
     number = ++last_number;
 }
@@ -218,8 +218,7 @@ Loop::~Loop() {
     if (is_watching()) Watch::current->end_loop(*this);
 }
 
-Piece::Piece(Loop& loop, std::size_t elements)
-    : loop(loop), elements(elements), outer(current_piece) {
+Piece::Piece(Loop& parent, std::size_t size) : loop(parent), elements(size), outer(current_piece) {
     const Unobserved unobserved;
     number = ++last_number;
     current_piece = this;

@@ -14,12 +14,12 @@ namespace course::stdpar {
 // One kind of work that the answer must share out. Messages call it `name`.
 struct Work {
     // Calls of a function that the test defines, and that calls `count`.
-    explicit Work(const std::string& name) : name("calls of " + name) {}
+    explicit Work(const std::string& function) : name("calls of " + function) {}
 
     // Accesses to the elements of an array.
     template <typename T>
-    Work(const std::string& name, const std::vector<T>& array)
-        : name("accesses to `" + name + "`"),
+    Work(const std::string& label, const std::vector<T>& array)
+        : name("accesses to `" + label + "`"),
           data(array.data()),
           size(array.size()),
           bytes(size * sizeof(T)) {}

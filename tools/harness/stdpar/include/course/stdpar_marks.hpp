@@ -10,9 +10,9 @@ constexpr std::size_t most_kinds_of_work = 8;
 
 bool is_watching();
 
-// Lives as long as one of TBB's parallel loops. The `bytes` at `own` are TBB's, not the answer's.
+// Lives as long as one of TBB's parallel loops. `body` is the library's, not the answer's.
 struct Loop {
-    explicit Loop(const void* own = nullptr, std::size_t bytes = 0);
+    explicit Loop(const void* body = nullptr, std::size_t size = 0);
     Loop(const Loop&) = delete;
     Loop& operator=(const Loop&) = delete;
     ~Loop();
@@ -25,7 +25,7 @@ struct Loop {
 
 // Lives while one thread does the fewest `elements` that the loop will hand out.
 struct Piece {
-    Piece(Loop& loop, std::size_t elements);
+    Piece(Loop& parent, std::size_t size);
     Piece(const Piece&) = delete;
     Piece& operator=(const Piece&) = delete;
     ~Piece();
