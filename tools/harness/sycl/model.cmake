@@ -6,15 +6,14 @@ if(NOT COURSE_ICPX)
 endif()
 cmake_path(GET COURSE_ICPX PARENT_PATH bin)
 
-if(NOT missing)
-    add_library(course_sycl STATIC "${CMAKE_CURRENT_LIST_DIR}/src/run.cpp")
-    course_use_catch(course_sycl)
-    target_include_directories(course_sycl PUBLIC "${CMAKE_CURRENT_LIST_DIR}/include")
-    target_link_libraries(course_sycl PRIVATE ${CMAKE_DL_LIBS})
-    target_link_options(course_sycl INTERFACE
-        -Wl,--export-dynamic-symbol=clCreateCommandQueueWithProperties
-        -Wl,--export-dynamic-symbol=clEnqueueNDRangeKernel)
-endif()
+# This needs no SYCL, so every machine compiles it.
+add_library(course_sycl STATIC "${CMAKE_CURRENT_LIST_DIR}/src/run.cpp")
+course_use_catch(course_sycl)
+target_include_directories(course_sycl PUBLIC "${CMAKE_CURRENT_LIST_DIR}/include")
+target_link_libraries(course_sycl PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(course_sycl INTERFACE
+    -Wl,--export-dynamic-symbol=clCreateCommandQueueWithProperties
+    -Wl,--export-dynamic-symbol=clEnqueueNDRangeKernel)
 
 add_model(sycl EXTENSIONS .cpp TEMPLATES sycl TEST_LIBRARIES course_sycl MISSING "${missing}")
 add_model_run(sycl cpu
