@@ -309,14 +309,20 @@ void require_spread(const std::string& name, const Report& report, double share)
             name, 100 * own, 100 * share);
 }
 
-void detail::begin_loop(const void* frame) { tell(&Watch::begin_loop, frame); }
-void detail::begin_iteration() { tell(&Watch::begin_iteration); }
-void detail::end_iteration() { tell(&Watch::end_iteration); }
+}  // namespace course::kokkos
 
-bool detail::is_on_device(const void* data) {
+namespace kokkos_marks {
+
+using namespace course::kokkos;
+
+void begin_loop(const void* frame) { tell(&Watch::begin_loop, frame); }
+void begin_iteration() { tell(&Watch::begin_iteration); }
+void end_iteration() { tell(&Watch::end_iteration); }
+
+bool is_on_device(const void* data) {
     const Unobserved unobserved;
     const Allocation* const allocation = allocation_at(address_of(data));
     return allocation != nullptr && allocation->on_device;
 }
 
-}  // namespace course::kokkos
+}  // namespace kokkos_marks

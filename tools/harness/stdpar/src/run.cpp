@@ -19,7 +19,7 @@ namespace {
 
 using accesses::Unobserved;
 using accesses::Use;
-using detail::Piece;
+using stdpar_marks::Piece;
 
 constexpr int threads = 4;
 
@@ -40,7 +40,7 @@ class Watch {
 public:
     Watch(const std::vector<Work*>& work, const void* frame)
         : work_(work), top_(address_of(frame)) {
-        require(work.size() <= detail::most_kinds_of_work,
+        require(work.size() <= stdpar_marks::most_kinds_of_work,
                 "The test counts too many kinds of work.");
         for (Work* each : work) each->total = each->outside = each->locked = each->longest = 0;
         current = this;
@@ -90,7 +90,7 @@ public:
     }
 
     // A loop inside a piece makes that piece longer.
-    void end_loop(const detail::Loop& loop) {
+    void end_loop(const stdpar_marks::Loop& loop) {
         const std::lock_guard lock(mutex_);
         for (std::size_t kind = 0; kind < work_.size(); ++kind) {
             (current_piece != nullptr ? current_piece->work[kind] : work_[kind]->longest) +=
@@ -204,34 +204,6 @@ void require_spread(const Work& work, double share) {
             work.name, 100 * serial, 100 * share, advice);
 }
 
-namespace detail {
-
-bool is_watching() { return Watch::current != nullptr; }
-
-Loop::Loop(const void* body, std::size_t size) : own(address_of(body)), bytes(size) {
-    const Unobserved unobserved;
-    number = ++last_number;
-}
-
-Loop::~Loop() {
-    const Unobserved unobserved;
-    if (is_watching()) Watch::current->end_loop(*this);
-}
-
-Piece::Piece(Loop& parent, std::size_t size) : loop(parent), elements(size), outer(current_piece) {
-    const Unobserved unobserved;
-    number = ++last_number;
-    current_piece = this;
-}
-
-Piece::~Piece() {
-    const Unobserved unobserved;
-    current_piece = outer;
-    if (is_watching() && elements > 0) Watch::current->end_piece(*this);
-}
-
-}  // namespace detail
-
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names
 #define ISOLATE(prefix) prefix##_ZN3tbb6detail2r120isolate_within_arenaERNS0_2d113delegate_baseEl
 #define CONCURRENCY(prefix) prefix##_ZNSt6thread20hardware_concurrencyEv
@@ -270,9 +242,41 @@ void ISOLATE(__wrap_)(void* body, long tag) {
 }
 
 // An answer that makes a chunk for each core must get the same verdict on every machine.
-unsigned CONCURRENCY(__wrap_)() { return detail::is_watching() ? 16 : CONCURRENCY(__real_)(); }
+unsigned CONCURRENCY(__wrap_)() {
+    return stdpar_marks::is_watching() ? 16 : CONCURRENCY(__real_)();
+}
 
 }  // extern "C"
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 }  // namespace course::stdpar
+
+namespace stdpar_marks {
+
+using namespace course::stdpar;
+
+bool is_watching() { return Watch::current != nullptr; }
+
+Loop::Loop(const void* body, std::size_t size) : own(address_of(body)), bytes(size) {
+    const Unobserved unobserved;
+    number = ++last_number;
+}
+
+Loop::~Loop() {
+    const Unobserved unobserved;
+    if (is_watching()) Watch::current->end_loop(*this);
+}
+
+Piece::Piece(Loop& parent, std::size_t size) : loop(parent), elements(size), outer(current_piece) {
+    const Unobserved unobserved;
+    number = ++last_number;
+    current_piece = this;
+}
+
+Piece::~Piece() {
+    const Unobserved unobserved;
+    current_piece = outer;
+    if (is_watching() && elements > 0) Watch::current->end_piece(*this);
+}
+
+}  // namespace stdpar_marks

@@ -10,7 +10,7 @@
 
 #include "course/kokkos_marks.hpp"
 
-namespace course::kokkos::detail {
+namespace kokkos_marks {
 
 struct Iteration {
     Iteration() { begin_iteration(); }
@@ -102,27 +102,26 @@ View mirror_of(const View& view, bool copy) {
     return mirror;
 }
 
-}  // namespace course::kokkos::detail
+}  // namespace kokkos_marks
 
 // Each of these is Kokkos's own declaration with a constraint, so the compiler prefers it.
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 namespace Kokkos::Impl {
 
-namespace marks = ::course::kokkos::detail;
-
-#define COURSE_MARK(Policy)                                                                  \
-    template <class F, class... T>                                                           \
-    requires marks::Markable<F>                                                              \
-    class ParallelFor<F, Policy<T...>, Serial>                                               \
-        : public marks::MarkedLoop<ParallelFor<marks::MarkedFor<F>, Policy<T...>, Serial>> { \
-        using ParallelFor::MarkedLoop::MarkedLoop;                                           \
-    };                                                                                       \
-    template <class F, class R, class... T>                                                  \
-    requires marks::MarkableSum<F, Policy<T...>, R>                                          \
-    class ParallelReduce<F, Policy<T...>, R, Serial>                                         \
-        : public marks::MarkedLoop<                                                          \
-              ParallelReduce<marks::SumOf<F, Policy<T...>, R>, Policy<T...>, R, Serial>> {   \
-        using ParallelReduce::MarkedLoop::MarkedLoop;                                        \
+#define COURSE_MARK(Policy)                                                                       \
+    template <class F, class... T>                                                                \
+    requires kokkos_marks::Markable<F>                                                            \
+    class ParallelFor<F, Policy<T...>, Serial>                                                    \
+        : public kokkos_marks::MarkedLoop<                                                        \
+              ParallelFor<kokkos_marks::MarkedFor<F>, Policy<T...>, Serial>> {                    \
+        using ParallelFor::MarkedLoop::MarkedLoop;                                                \
+    };                                                                                            \
+    template <class F, class R, class... T>                                                       \
+    requires kokkos_marks::MarkableSum<F, Policy<T...>, R>                                        \
+    class ParallelReduce<F, Policy<T...>, R, Serial>                                              \
+        : public kokkos_marks::MarkedLoop<                                                        \
+              ParallelReduce<kokkos_marks::SumOf<F, Policy<T...>, R>, Policy<T...>, R, Serial>> { \
+        using ParallelReduce::MarkedLoop::MarkedLoop;                                             \
     };
 
 COURSE_MARK(RangePolicy)
@@ -131,18 +130,18 @@ COURSE_MARK(TeamPolicy)
 #undef COURSE_MARK
 
 template <class F, class... T>
-requires marks::MarkableSum<F, RangePolicy<T...>>
+requires kokkos_marks::MarkableSum<F, RangePolicy<T...>>
 class ParallelScan<F, RangePolicy<T...>, Serial>
-    : public marks::MarkedLoop<
-          ParallelScan<marks::SumOf<F, RangePolicy<T...>>, RangePolicy<T...>, Serial>> {
+    : public kokkos_marks::MarkedLoop<
+          ParallelScan<kokkos_marks::SumOf<F, RangePolicy<T...>>, RangePolicy<T...>, Serial>> {
     using ParallelScan::MarkedLoop::MarkedLoop;
 };
 
 template <class F, class R, class... T>
-requires marks::MarkableSum<F, RangePolicy<T...>>
+requires kokkos_marks::MarkableSum<F, RangePolicy<T...>>
 class ParallelScanWithTotal<F, RangePolicy<T...>, R, Serial>
-    : public marks::MarkedLoop<
-          ParallelScanWithTotal<marks::SumOf<F, RangePolicy<T...>>, RangePolicy<T...>, R, Serial>> {
+    : public kokkos_marks::MarkedLoop<ParallelScanWithTotal<
+          kokkos_marks::SumOf<F, RangePolicy<T...>>, RangePolicy<T...>, R, Serial>> {
     using ParallelScanWithTotal::MarkedLoop::MarkedLoop;
 };
 
@@ -159,7 +158,7 @@ requires true inline typename View<T, P...>::HostMirror create_mirror_view(
          std::is_same<typename Kokkos::View<T, P...>::data_type,
                       typename Kokkos::View<T, P...>::HostMirror::data_type>::value)>::type* =
         nullptr) {
-    return course::kokkos::detail::mirror_of(src, false);
+    return kokkos_marks::mirror_of(src, false);
 }
 
 template <class Space, class T, class... P>
@@ -167,7 +166,7 @@ requires true typename Impl::MirrorViewType<Space, T, P...>::view_type create_mi
     const Space& /*space*/, const View<T, P...>& src,
     typename std::enable_if<Impl::MirrorViewType<Space, T, P...>::is_same_memspace>::type* =
         nullptr) {
-    return course::kokkos::detail::mirror_of(src, false);
+    return kokkos_marks::mirror_of(src, false);
 }
 
 template <class Space, class T, class... P>
@@ -175,7 +174,7 @@ requires true typename Impl::MirrorViewType<Space, T, P...>::view_type create_mi
     const Space& /*space*/, const View<T, P...>& src, Impl::WithoutInitializing_t /*unused*/,
     typename std::enable_if<Impl::MirrorViewType<Space, T, P...>::is_same_memspace>::type* =
         nullptr) {
-    return course::kokkos::detail::mirror_of(src, false);
+    return kokkos_marks::mirror_of(src, false);
 }
 
 template <class Space, class T, class... P>
@@ -183,7 +182,7 @@ requires true typename Impl::MirrorViewType<Space, T, P...>::view_type create_mi
     const Space& /*space*/, const View<T, P...>& src, const std::string& /*name*/ = "",
     typename std::enable_if<Impl::MirrorViewType<Space, T, P...>::is_same_memspace>::type* =
         nullptr) {
-    return course::kokkos::detail::mirror_of(src, true);
+    return kokkos_marks::mirror_of(src, true);
 }
 
 }  // namespace Kokkos

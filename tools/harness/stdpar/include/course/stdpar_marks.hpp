@@ -1,10 +1,11 @@
 // What stdpar_watched.hpp, in the answer, says to the test. Outside stdpar::run these do nothing.
+// They are part of each answer, so they are outside `course`, which `course grade` keeps for tests.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-namespace course::stdpar::detail {
+namespace stdpar_marks {
 
 constexpr std::size_t most_kinds_of_work = 8;
 
@@ -38,4 +39,4 @@ struct Piece {
     std::uint64_t work[most_kinds_of_work] = {};  // NOLINT(modernize-avoid-c-arrays)
 };
 
-}  // namespace course::stdpar::detail
+}  // namespace stdpar_marks

@@ -10,7 +10,7 @@
 
 #include "course/stdpar_marks.hpp"
 
-namespace course::stdpar::detail {
+namespace stdpar_marks {
 
 // Small pieces are slow, so a loop that nobody watches gets large ones.
 template <typename Index>
@@ -40,39 +40,37 @@ private:
     Body& body_;
 };
 
-}  // namespace course::stdpar::detail
+}  // namespace stdpar_marks
 
 namespace tbb {
 
 template <typename Index, typename Body>
 void parallel_for(const blocked_range<Index>& whole, const Body& body) {
-    namespace marks = course::stdpar::detail;
-    marks::Loop loop;
+    stdpar_marks::Loop loop;
     const auto marked = [&](const blocked_range<Index>& range) {
-        const marks::Piece piece(loop, range.size());
+        const stdpar_marks::Piece piece(loop, range.size());
         body(range);
     };
-    parallel_for(marks::to_cut(whole), marked, simple_partitioner());
+    parallel_for(stdpar_marks::to_cut(whole), marked, simple_partitioner());
 }
 
 template <typename Index, typename Body>
 void parallel_reduce(const blocked_range<Index>& whole, Body& body) {
-    namespace marks = course::stdpar::detail;
-    marks::Loop loop(&body, sizeof body);
-    marks::MarkedBody<Body> marked(loop, body);
-    parallel_reduce(marks::to_cut(whole), marked, simple_partitioner());
+    stdpar_marks::Loop loop(&body, sizeof body);
+    stdpar_marks::MarkedBody<Body> marked(loop, body);
+    parallel_reduce(stdpar_marks::to_cut(whole), marked, simple_partitioner());
 }
 
 template <typename Index, typename Value, typename Body, typename Join>
 Value parallel_reduce(const blocked_range<Index>& whole, const Value& identity, const Body& body,
                       const Join& join) {
-    namespace marks = course::stdpar::detail;
-    marks::Loop loop;
+    stdpar_marks::Loop loop;
     const auto marked = [&](const blocked_range<Index>& range, const Value& value) -> Value {
-        const marks::Piece piece(loop, range.size());
+        const stdpar_marks::Piece piece(loop, range.size());
         return body(range, value);
     };
-    return parallel_reduce(marks::to_cut(whole), identity, marked, join, simple_partitioner());
+    return parallel_reduce(stdpar_marks::to_cut(whole), identity, marked, join,
+                           simple_partitioner());
 }
 
 }  // namespace tbb
