@@ -1,4 +1,11 @@
-# The OpenCL test support itself. The exercises' mistakes cover the rest of it.
+# The harness itself. The exercises' mistakes cover the rest of it.
+if(COURSE_CUDA_MISSING)
+    course_add_skipped_test(cuda-floors "${COURSE_CUDA_MISSING}")
+else()
+    course_add_test(cuda-floors SOURCES cuda_floors_test.cpp
+                    LIBRARIES course::cuda course::cuda_sim course::support)
+endif()
+
 if(COURSE_OPENCL_MISSING)
     course_add_skipped_test(opencl-support "${COURSE_OPENCL_MISSING}")
     return()

@@ -1,26 +1,19 @@
-// With -fsanitize=thread GCC calls one of these before each access to memory. The program is not
-// linked with ThreadSanitizer's library: the calls come here, and so the device sees every access
-// and the line that made it.
+// Shows the device every access of the instrumented code, and the line that made it.
 
 #include "device.hpp"
 #include "execution.hpp"
 #include "program.hpp"
 
-#include <cstddef>
-#include <cstdint>
+#include <offload/sanitizer_hooks.hpp>
 
-namespace {
+namespace offload {
 
-using offload::detail::Access;
-using offload::detail::Execution;
-
-enum class Use { load, store, atomic_load, atomic_store };
-
-void observe(const volatile void* address, std::size_t bytes, Use use, const void* caller) {
-    const Access access{offload::detail::nobody, use == Use::store || use == Use::atomic_store,
-                        use == Use::atomic_load || use == Use::atomic_store,
-                        offload::detail::location_of_call(caller)};
-    if (Execution* const execution = Execution::current()) {
+void hooks::on_access(const volatile void* address, std::size_t bytes, Use use,
+                      const void* caller) {
+    const detail::Access access{detail::nobody, use == Use::store || use == Use::atomic_store,
+                                use == Use::atomic_load || use == Use::atomic_store,
+                                detail::location_of_call(caller)};
+    if (detail::Execution* const execution = detail::Execution::current()) {
         // A floating-point update is an atomic load, then a compare-and-swap that GCC hides from
         // us.
         if (access.atomic) {
@@ -28,83 +21,16 @@ void observe(const volatile void* address, std::size_t bytes, Use use, const voi
         }
         execution->access({address, bytes}, access);
     } else {
-        offload::detail::LockedDevice()->host_access({address, bytes}, access);
+        detail::LockedDevice()->host_access({address, bytes}, access);
     }
 }
 
-}  // namespace
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define OBSERVE(address, bytes, use) observe(address, bytes, Use::use, __builtin_return_address(0))
-
-#define PLAIN_ACCESSES(bytes)                                                 \
-    void __tsan_read##bytes(void* address) { OBSERVE(address, bytes, load); } \
-    void __tsan_write##bytes(void* address) { OBSERVE(address, bytes, store); }
-
-// These stand in for the operation too. Their last parameters are memory orders.
-#define ATOMIC_UPDATE(bits, operation, builtin)                                             \
-    std::uint##bits##_t __tsan_atomic##bits##_##operation(std::uint##bits##_t* address,     \
-                                                          std::uint##bits##_t value, int) { \
-        OBSERVE(address, sizeof value, atomic_store);                                       \
-        return builtin(address, value, __ATOMIC_SEQ_CST);                                   \
-    }
-
-#define ATOMIC_COMPARE_EXCHANGE(bits, strength)                                                   \
-    bool __tsan_atomic##bits##_compare_exchange_##strength(std::uint##bits##_t* address,          \
-                                                           std::uint##bits##_t* expected,         \
-                                                           std::uint##bits##_t value, int, int) { \
-        OBSERVE(address, sizeof value, atomic_store);                                             \
-        return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,     \
-                                           __ATOMIC_SEQ_CST);                                     \
-    }
-
-#define ATOMIC_ACCESSES(bits)                                                                 \
-    std::uint##bits##_t __tsan_atomic##bits##_load(const std::uint##bits##_t* address, int) { \
-        OBSERVE(address, sizeof *address, atomic_load);                                       \
-        return __atomic_load_n(address, __ATOMIC_SEQ_CST);                                    \
-    }                                                                                         \
-    void __tsan_atomic##bits##_store(std::uint##bits##_t* address, std::uint##bits##_t value, \
-                                     int) {                                                   \
-        OBSERVE(address, sizeof value, atomic_store);                                         \
-        __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                   \
-    }                                                                                         \
-    ATOMIC_UPDATE(bits, exchange, __atomic_exchange_n)                                        \
-    ATOMIC_UPDATE(bits, fetch_add, __atomic_fetch_add)                                        \
-    ATOMIC_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                        \
-    ATOMIC_UPDATE(bits, fetch_and, __atomic_fetch_and)                                        \
-    ATOMIC_UPDATE(bits, fetch_or, __atomic_fetch_or)                                          \
-    ATOMIC_UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                        \
-    ATOMIC_COMPARE_EXCHANGE(bits, strong)                                                     \
-    ATOMIC_COMPARE_EXCHANGE(bits, weak)
-
-extern "C" {
-
-PLAIN_ACCESSES(1)
-PLAIN_ACCESSES(2)
-PLAIN_ACCESSES(4)
-PLAIN_ACCESSES(8)
-PLAIN_ACCESSES(16)
-
-ATOMIC_ACCESSES(8)
-ATOMIC_ACCESSES(16)
-ATOMIC_ACCESSES(32)
-ATOMIC_ACCESSES(64)
-
-void __tsan_read_range(void* address, std::size_t bytes) { OBSERVE(address, bytes, load); }
-void __tsan_write_range(void* address, std::size_t bytes) { OBSERVE(address, bytes, store); }
-void __tsan_vptr_update(void** address, void*) { OBSERVE(address, sizeof *address, store); }
-
 // On the host, `omp flush` may be half of a signal from one thread to another.
-void __tsan_atomic_thread_fence(int) {
-    if (Execution* const execution = Execution::current();
+void hooks::on_fence() {
+    if (detail::Execution* const execution = detail::Execution::current();
         execution != nullptr && !execution->on_device()) {
         execution->count_atomic();
     }
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
-void __tsan_atomic_signal_fence(int) {}
-void __tsan_init() {}
-
-}  // extern "C"
-// NOLINTEND(bugprone-macro-parentheses)
+}  // namespace offload

@@ -74,8 +74,8 @@ add_test(NAME warpsim-host-heap COMMAND warpsim-programs "[.heap]")
 set_tests_properties(warpsim-host-heap PROPERTIES LABELS warpsim SKIP_RETURN_CODE 77)
 
 # This one has the public headers and the shared library, and nothing else of warpsim.
-warpsim_add_executable(warpsim-observer observer/observer_test.cpp observer/kernels.cu
-                       NVCC_OPTIONS ${nvcc_options})
+warpsim_add_executable(warpsim-observer observer/observer_test.cpp observer/report_test.cpp
+                       observer/kernels.cu NVCC_OPTIONS ${nvcc_options})
 add_catch_test(warpsim-observer)
 
 # This one has the core, and no runtime.

@@ -18,6 +18,14 @@ __global__ void neighbours(int* out) {
     out[blockIdx.x * 64 + threadIdx.x] = count;
 }
 
+__global__ void take_turns(float* out) {
+    for (unsigned turn = 0; turn < 64; ++turn) {
+        if (threadIdx.x == turn) out[blockIdx.x * 64 + turn] = 1;
+        __syncthreads();
+    }
+}
+
+void launch_take_turns(float* out) { take_turns<<<2, 64>>>(out); }
 void launch_reverse(const float* in, float* out) { reverse<<<2, 64>>>(in, out); }
 void launch_neighbours(int* out) { neighbours<<<2, 64>>>(out); }
 void launch_crash() { neighbours<<<2, 64>>>(nullptr); }

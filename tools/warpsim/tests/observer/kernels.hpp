@@ -1,4 +1,4 @@
-// The launches that observer_test.cpp watches. Each has two blocks of 64 threads.
+// The launches that this folder's tests watch. Each has two blocks of 64 threads.
 #pragma once
 
 // Reverses each block's 64 values through shared memory, and doubles the first 100 of the results.
@@ -6,6 +6,9 @@ void launch_reverse(const float* in, float* out);
 
 // Each lane takes its neighbour's thread number. Then two barriers, the second for 64 threads.
 void launch_neighbours(int* out);
+
+// Each thread stores one value, and a barrier comes before the next one does.
+void launch_take_turns(float* out);
 
 // Stops at a store through a null pointer.
 void launch_crash();
