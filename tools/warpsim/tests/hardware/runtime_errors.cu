@@ -58,6 +58,9 @@ void misuse_memory(int* device) {
     SHOW(cudaMemcpy(nullptr, host, 16, cudaMemcpyHostToDevice));
     SHOW(cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyHostToDevice));
     SHOW(cudaMemcpy2D(device, 8, host, 16, 16, 2, cudaMemcpyHostToDevice));
+    SHOW(cudaMemcpy2D(device, 8, host, 16, 16, 1, cudaMemcpyHostToDevice));
+    SHOW(cudaMemcpy2D(device, 0, host, 0, 16, 1, cudaMemcpyHostToDevice));
+    SHOW(cudaMallocManaged(&pointer, 0));
     SHOW(cudaMemset(device, 0, sizeof host));
     SHOW(cudaMemset(host, 0, 16));
     SHOW(cudaMemcpyToSymbol(table, host, 20));
