@@ -4,6 +4,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/Precompile.cmake")
 find_path(COURSE_OPENCL_INCLUDE_DIR CL/opencl.hpp)
 find_library(COURSE_OPENCL_LIBRARY OpenCL)
 find_program(COURSE_OCLGRIND oclgrind)
+find_path(COURSE_OCLGRIND_INCLUDE_DIR oclgrind/Plugin.h)
 
 set(COURSE_OPENCL_MISSING "")
 set(no_oclgrind "")
@@ -36,20 +37,41 @@ if(COURSE_SANITIZE)
     list(APPEND environment ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0)
 endif()
 
+# Unoptimised, a kernel keeps its lines and its bugs, and Oclgrind 21.10 does not crash on vloadn.
+set(COURSE_OCLGRIND_LAUNCHER "${COURSE_OCLGRIND}" --data-races --uninitialized --inst-counts
+    --num-threads 1 --max-errors 20000 --build-options -cl-opt-disable)
+set(COURSE_OCLGRIND_ENVIRONMENT ${environment} LC_ALL=C)
+set(plugin_target "")
+set(plugin "")
+if(TARGET course_oclgrind_plugin)
+    set(plugin_target course_oclgrind_plugin)
+    set(plugin $<TARGET_FILE:course_oclgrind_plugin>)
+    list(APPEND COURSE_OCLGRIND_LAUNCHER --plugins ${plugin})
+    list(APPEND COURSE_OCLGRIND_ENVIRONMENT COURSE_OCLGRIND_PLUGIN=${plugin})
+endif()
+set(floors "whether kernels do the work, and whether many work-items and work-groups share it")
+
 add_model(opencl EXTENSIONS .cpp .cl TEMPLATES opencl
     GROUP opencl TEST_LIBRARIES course::opencl
     MISSING "${COURSE_OPENCL_MISSING}")
-# Unoptimised, a kernel keeps its lines and its bugs, and Oclgrind 21.10 does not crash on vloadn.
 add_model_run(opencl oclgrind
     LABEL "Oclgrind (a simulated OpenCL device)"
     MISSING "${no_oclgrind}"
-    OPTIONAL "race conditions, out-of-bounds accesses, uninitialized values and operation counts"
+    OPTIONAL "race conditions, out-of-bounds accesses, uninitialized values, operation counts, \
+the use of local memory, ${floors}"
     COMPILE ${compile}
     WARNINGS gcc
-    DEPENDS course_opencl_pch
-    ENVIRONMENT ${environment} LC_ALL=C
-    LAUNCHER "${COURSE_OCLGRIND}" --data-races --uninitialized --inst-counts --num-threads 1
-             --max-errors 20000 --build-options -cl-opt-disable)
+    DEPENDS course_opencl_pch ${plugin_target}
+    RUN_INPUTS ${plugin}
+    ENVIRONMENT ${COURSE_OCLGRIND_ENVIRONMENT}
+    LAUNCHER ${COURSE_OCLGRIND_LAUNCHER})
+if(COURSE_OCLGRIND AND NOT COURSE_OCLGRIND_INCLUDE_DIR)
+    # This run is never made. It puts what the plugin would have checked in the verdict.
+    add_model_run(opencl oclgrind-plugin
+        LABEL "Oclgrind with the course's plugin"
+        MISSING "needs Oclgrind's headers (liboclgrind-dev): run tools/setup/install opencl"
+        OPTIONAL "${floors}")
+endif()
 add_model_run(opencl cpu
     LABEL "an OpenCL driver"
     COMPILE ${compile}

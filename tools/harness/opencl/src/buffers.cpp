@@ -1,8 +1,11 @@
 // On Oclgrind, keeps track of all buffers, and poisons new ones so that none starts as lucky zeros.
 #include "buffers.hpp"
 
+#include "observe.hpp"
+
 // NOLINTBEGIN(*-reserved-identifier,cert-dcl*,readability-identifier-naming): the linker's names
 extern "C" {
+decltype(clFinish) __real_clFinish;
 decltype(clCreateBuffer) __real_clCreateBuffer;
 decltype(clEnqueueReadBuffer) __real_clEnqueueReadBuffer;
 decltype(clEnqueueWriteBuffer) __real_clEnqueueWriteBuffer;
@@ -26,6 +29,8 @@ std::vector<KeptBuffer> kept;
 
 void mark_buffers_initialized(cl_command_queue queue) {
     const cl::Context context = cl::CommandQueue(queue, true).getInfo<CL_QUEUE_CONTEXT>();
+    __real_clFinish(queue);  // The answer's own copies and fills must be observed.
+    const Unobserved unobserved;
     for (const KeptBuffer& buffer : kept) {
         std::vector<char> contents(buffer.bytes);
         if (buffer.context == context() &&

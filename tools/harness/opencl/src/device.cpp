@@ -39,6 +39,7 @@ OpenClDevice choose() {
 Session open_session() {
     const OpenClDevice chosen = choose();
     if (!chosen.is_simulator()) name_device(chosen.full_name());
+    observed();  // Connects to Oclgrind's plugin before the first buffer exists.
     const cl::Device device(static_cast<cl_device_id>(chosen.id));
     const cl::Context context(device);
     return {device, context, cl::CommandQueue(context, device), chosen.is_simulator()};

@@ -153,6 +153,8 @@ Counts parse_counts(const std::string& histogram) {
     static const std::regex access(R"((load|store) (global|constant) \((\d+) bytes\))");
     static const std::regex vector(R"(_Z\d+v(load|store)(\d+).*PU3AS[12]K?([chstijflmd]))");
     static const std::regex atomic(R"(_Z\d+atom(ic)?_\w+PU3AS1)");
+    static const std::regex local_load(R"(load local \((\d+) bytes\))");
+    static const std::regex local_vector(R"(_Z\d+vload(\d+).*PU3AS3K?([chstijflmd]))");
     Counts counts;
     const auto bytes = [&](const std::string& verb) -> std::uint64_t& {
         return verb == "load" ? counts.global_load_bytes : counts.global_store_bytes;
@@ -167,6 +169,10 @@ Counts parse_counts(const std::string& histogram) {
             bytes(match[1]) += times * vector_bytes(match[2], *match[3].first);
         } else if (std::regex_search(line, atomic)) {
             counts.global_atomics += times;
+        } else if (std::regex_search(line, match, local_load)) {
+            counts.local_load_bytes += std::stoull(match[1]);
+        } else if (std::regex_search(line, match, local_vector)) {
+            counts.local_load_bytes += times * vector_bytes(match[1], *match[2].first);
         } else if (contains(line, "_Z7barrierj")) {
             counts.barriers += times;
         }

@@ -3,6 +3,8 @@
 #include <iterator>
 
 #include "course/opencl.hpp"
+#include "floors.hpp"
+#include "observe.hpp"
 #include "system/source_text.hpp"
 #include "tracer.hpp"
 
@@ -87,11 +89,15 @@ void translate_errors(const std::function<void()>& work) {
 Trace run(const std::function<void()>& work) {
     const cl::CommandQueue& queue = session().queue;
     Recording recording;
+    // Oclgrind runs commands late, and what the test has enqueued is not the answer's work.
+    if (observed()) translate_errors([&] { queue.finish(); });
+    begin_observed_run();
     std::string error = error_of([&] {
         const Tracer tracer(recording);
         work();
     });
     if (error.empty()) error = error_of([&] { queue.finish(); });
+    recording.trace.accesses = end_observed_run();
 
     const std::string fault = describe_faults(recording.oclgrind_log, current_source());
     if (!fault.empty()) fail(fault);
@@ -102,6 +108,7 @@ Trace run(const std::function<void()>& work) {
                 "Your function returned without waiting for a read, so its data may not have "
                 "arrived.\nPass CL_TRUE to make the read block, or wait for its event.");
     }
+    require_floors(recording.trace.accesses, current_source());
     return recording.trace;
 }
 

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "course/opencl_accesses.hpp"
 #include "course/opencl_messages.hpp"
 #include "course/test.hpp"
 
@@ -24,6 +25,16 @@ struct Session {
 
 // Opens the run's device on first use. Skips the test, saying what to install, if there is none.
 const Session& session();
+
+// Like course::sizes, with a list in between for every device but Oclgrind, which is too slow.
+template <typename Size = int>
+std::vector<Size> driver_sizes(std::vector<Size> everywhere, const std::vector<Size>& on_drivers,
+                               const std::vector<Size>& gpu_only = {}) {
+    if (!session().on_oclgrind) {
+        everywhere.insert(everywhere.end(), on_drivers.begin(), on_drivers.end());
+    }
+    return sizes<Size>(everywhere, gpu_only);
+}
 
 enum class CommandKind { kernel, write, read, marker, barrier };
 
@@ -49,6 +60,7 @@ struct Command {
 
 struct Trace {
     std::vector<Command> commands;
+    Accesses accesses;
 
     [[nodiscard]] std::vector<Command> launches() const;
     [[nodiscard]] std::size_t bytes_read() const;
@@ -68,12 +80,31 @@ cl::Program build(const std::string& path);
 void translate_errors(const std::function<void()>& work);
 
 // Calls `work` and waits for the session's queue. Fails on an OpenCL error, on anything that
-// Oclgrind finds, and on a read that `work` did not wait for. Returns what `work` enqueued.
+// Oclgrind finds, on a read that `work` did not wait for, and on a missed floor (see
+// <course/floors.hpp>). Returns what `work` enqueued.
 Trace run(const std::function<void()>& work);
 
 // Only Oclgrind counts, so elsewhere these do nothing.
 void require_at_most(std::string_view name, double value, double goal, std::string_view advice);
 void require_at_least(std::string_view name, double value, double goal, std::string_view advice);
+
+// A view of a vector's elements as bytes.
+struct Elements {
+    template <typename T>
+    Elements(const std::vector<T>& values)  // NOLINT(*-explicit-*)
+        : data(reinterpret_cast<const char*>(values.data())),
+          count(values.size()),
+          width(sizeof(T)) {}
+
+    const char* data;
+    std::size_t count;
+    std::size_t width;
+};
+
+// For an answer that takes and returns host vectors, which the floors cannot see. These look for
+// the values themselves, so use many random ones. They do nothing unless the run is observed().
+void require_kernels_read(const Trace& trace, std::string_view name, Elements input);
+void require_kernels_wrote(const Trace& trace, std::string_view name, Elements output);
 
 template <typename T>
 cl::Buffer to_device(std::vector<T> values, cl_mem_flags access = CL_MEM_READ_WRITE) {

@@ -18,6 +18,7 @@ struct Counts {
     std::uint64_t global_store_bytes = 0;
     std::uint64_t global_atomics = 0;
     std::uint64_t barriers = 0;
+    std::uint64_t local_load_bytes = 0;
 };
 
 // "clBuildProgram failed with CL_BUILD_PROGRAM_FAILURE (-11).", then the usual cause if it has one.
