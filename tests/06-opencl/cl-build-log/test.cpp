@@ -6,8 +6,13 @@
 using namespace course;
 
 TEST_CASE("a failed build throws a std::runtime_error that holds the compiler's log") {
-    const std::string typo = fmt::format("misspelt_{}", random_value<int>(100, 999));
-    const std::string source = "__kernel void broken(__global int* out) { *out = " + typo + "; }";
+    // The preprocessor puts the name together, so it is in the log and not in the source.
+    const std::string number = std::to_string(random_value<int>(100, 999));
+    const std::string typo = "misspelt_" + number;
+    const std::string source =
+        "#define JOIN(a, b) a##b\n"
+        "__kernel void broken(__global int* out) { *out = JOIN(misspelt_, " +
+        number + "); }";
     opencl::run([&] {
         try {
             build_with_radius(opencl::session().context, source, 1);
@@ -29,7 +34,8 @@ TEST_CASE("a failed build throws a std::runtime_error that holds the compiler's 
 TEST_CASE("the kernel compiles, and measures loudness for any RADIUS") {
     const opencl::Session& session = opencl::session();
     const opencl::Source source = opencl::load_source(source_path("cl-build-log.cl"));
-    for (const int radius : {2, 11}) {
+    // A driver keeps what it has compiled, so only Oclgrind gets a new radius every time.
+    for (const int radius : {2, session.on_oclgrind ? random_value<int>(10, 19) : 130}) {
         CAPTURE(radius);
         cl::Program program;
         try {
@@ -38,12 +44,12 @@ TEST_CASE("the kernel compiles, and measures loudness for any RADIUS") {
             fail("build_with_radius threw:\n" + opencl::rename_in_log(error.what(), source));
         }
 
-        for (const int count : sizes({1, 257}, {100'003})) {
+        for (const int count : opencl::driver_sizes({1, 257}, {70'001})) {
             CAPTURE(count);
             const auto samples = random_values<float>(count, -1, 1);
             const cl::Buffer input = opencl::to_device(samples, CL_MEM_READ_ONLY);
             const cl::Buffer level = opencl::to_device(poisoned<float>(count));
-            opencl::run([&] {
+            const opencl::Trace trace = opencl::run([&] {
                 session.queue.enqueueNDRangeKernel(
                     opencl::make_kernel(program, "loudness", input, level, count), cl::NullRange,
                     cl::NDRange(count));
@@ -61,6 +67,11 @@ TEST_CASE("the kernel compiles, and measures loudness for any RADIUS") {
             require_close("level", opencl::to_host<float>(level), expected,
                           {.relative = (2 * radius + 13) * unit_roundoff<float>},
                           {.advice = "Does RADIUS come from `radius`?"});
+            if (count == 1) continue;
+            // It is 0.4% if all 257 share the work.
+            opencl::require_at_most("percentage of the accesses made by the busiest work-item",
+                                    trace.accesses.item_percent(), 2,
+                                    "Each work-item computes only level[get_global_id(0)].");
         }
     }
 }

@@ -77,12 +77,22 @@ void require_result(const Job& job) {
     require_close("result", job.result, expected, {.absolute = 3 * unit_roundoff<float>});
 }
 
+void require_whole(const Step& step, std::size_t count) {
+    const bool is_kernel = step.command.kind == CommandKind::kernel;
+    const std::size_t covered =
+        is_kernel ? step.command.work_items() : step.command.bytes / sizeof(float);
+    require(covered == count,
+            "There are {} elements, but {} covers {}.\nA kernel takes one work-item for each "
+            "element, and the size of a copy is in bytes.",
+            count, step.name, covered);
+}
+
 }  // namespace
 
 TEST_CASE("each command waits for what it needs and no more, and the kernels are timed") {
     const opencl::Session& session = opencl::session();
     const cl::Program program = build_kernels();
-    for (const int count : sizes({1001, 1}, {4'000'037})) {
+    for (const int count : opencl::driver_sizes({1001, 1}, {70'001}, {4'000'037})) {
         CAPTURE(count);
         Job job = make_job(program, count);
         cl_ulong nanoseconds = 0;
@@ -104,6 +114,9 @@ TEST_CASE("each command waits for what it needs and no more, and the kernels are
         require_order(subtract, download);
         for (const Step& one : left) {
             for (const Step& other : right) require_free(one, other);
+        }
+        for (const Step& step : {left[0], left[1], right[0], right[1], subtract, download}) {
+            require_whole(step, count);
         }
         require_result(job);
 

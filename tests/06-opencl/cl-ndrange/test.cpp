@@ -24,12 +24,31 @@ void require_snug_range(const opencl::Command& launch, const Region& region) {
     }
 }
 
+void require_a_pixel_each(const opencl::Accesses& accesses) {
+    require(accesses.flow.bytes_seen_by_host == 0,
+            "Your host code read or mapped {} bytes of the image. Leave the pixels on the device, "
+            "and let the kernel invert them.",
+            accesses.flow.bytes_seen_by_host);
+    // A pixel takes one load and one store. The rest is room for reading it again.
+    opencl::require_at_most("bytes accessed by the busiest work-item", accesses.busiest_item(), 8,
+                            "Each work-item inverts one pixel: the one at its global ids.");
+    for (const opencl::Spread& launch : accesses.launches) {
+        opencl::require_at_most(
+            "bytes between the pixels of neighbours in dimension 0",
+            static_cast<double>(launch.store_stride), 8,
+            "Let get_global_id(0) choose the column, and get_global_id(1) the row.");
+    }
+}
+
 }  // namespace
 
 TEST_CASE("the region is inverted and the rest is not") {
     const cl::Program program = opencl::build(source_path("cl-ndrange.cl"));
-    const int pitch = on_gpu() ? 4099 : 101;
-    const int rows = on_gpu() ? 2053 : 43;
+    using Shape = std::array<int, 2>;
+    const Shape shape =
+        opencl::driver_sizes<Shape>({{101, 43}}, {{1031, 263}}, {{4099, 2053}}).back();
+    const int pitch = shape[0];
+    const int rows = shape[1];
     const std::vector<Region> regions{{0, 0, 1, 1},   {0, 0, 64, 32},
                                       {5, 3, 67, 17}, {pitch - 33, rows - 9, 33, 9},
                                       {40, 2, 3, 37}, {0, 0, pitch, rows}};
@@ -38,10 +57,9 @@ TEST_CASE("the region is inverted and the rest is not") {
                          region.top));
         auto pixels = random_values<cl_uchar>(static_cast<std::size_t>(pitch) * rows, 0, 255);
         const cl::Buffer image = opencl::to_device(pixels);
-        const auto launches =
-            opencl::run([&] {
-                invert_region(opencl::session().queue, program, image, pitch, region);
-            }).launches();
+        const opencl::Trace trace = opencl::run(
+            [&] { invert_region(opencl::session().queue, program, image, pitch, region); });
+        const std::vector<opencl::Command> launches = trace.launches();
 
         require(launches.size() == 1, "You launched {} kernels. Launch one.", launches.size());
         require_snug_range(launches.front(), region);
@@ -54,5 +72,6 @@ TEST_CASE("the region is inverted and the rest is not") {
                       {.columns = static_cast<std::size_t>(pitch),
                        .advice = "get_global_id includes the launch's offset. The last work-groups "
                                  "reach past the region."});
+        require_a_pixel_each(trace.accesses);
     }
 }

@@ -87,6 +87,36 @@ TEST_CASE("part of a device's or a platform's name chooses it") {
     require_choice("Unplugged", nothing, "Someone who names a device does not want another one.");
 }
 
+TEST_CASE("the first device that fits is chosen, whatever its type and whichever name fits") {
+    const FakeMachine machine(
+        {{"Gate Arrays", {device("Lattice", CL_DEVICE_TYPE_ACCELERATOR)}},
+         {"Acme", {device("Four Cores", CL_DEVICE_TYPE_CPU), device("Heron", CL_DEVICE_TYPE_GPU)}},
+         {"Open Four Driver", {device("Acme Falcon", CL_DEVICE_TYPE_GPU)}}});
+    const std::vector<FakeDevice>& acme = machine.platforms[1].devices;
+    require_choice(
+        "", acme[1].name,
+        "Look at every device of a platform. One that is not a CPU may still be no GPU.");
+    for (const char* wanted : {"Acme", "Four"}) {
+        require_choice(wanted, acme[0].name,
+                       "Take the first device that fits. Its own name and its platform's name "
+                       "count equally, and its type does not matter.");
+    }
+}
+
+TEST_CASE("a machine may have any number of platforms and devices") {
+    std::vector<FakePlatform> platforms(70, {"Unplugged Cards", {}});
+    for (int index = 0; index < 70; ++index) {
+        platforms.back().devices.push_back(device("Heron", CL_DEVICE_TYPE_GPU));
+    }
+    const FakeMachine machine(platforms);
+    std::size_t listed = 0;
+    opencl::translate_errors([&] { listed = all_devices().size(); });
+    require(listed == 70,
+            "all_devices() gives {} devices, but the last of 70 platforms has 70 devices.\nAsk "
+            "OpenCL how many there are. Do not use an array of a fixed size.",
+            listed);
+}
+
 TEST_CASE("it works on this machine") {
     opencl::session();
     opencl::translate_errors([] {
