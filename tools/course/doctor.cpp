@@ -151,7 +151,9 @@ bool print_missing_groups(const Catalog& catalog) {
     bool any = false;
     for (const std::string& line : split_lines(run_captured(check, answer_time).output)) {
         const auto entry = unlocks.find(line.substr(0, line.find(':')));
-        if (entry == unlocks.end() || line == "opencl: oclgrind") continue;  // Named above.
+        if (entry == unlocks.end()) continue;
+        // Oclgrind and its headers are named above.
+        if (line.starts_with("opencl: oclgrind") || line == "opencl: liboclgrind-dev") continue;
         print_missing_piece(fmt::format("{}: run tools/setup/install {}",
                                         line.substr(entry->first.size() + 2), entry->first),
                             {"unlocks " + entry->second});

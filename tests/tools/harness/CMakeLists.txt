@@ -24,3 +24,12 @@ set_tests_properties(opencl-unknown-device PROPERTIES
     ENVIRONMENT "COURSE_OPENCL_DEVICE=Abacus"
     SKIP_REGULAR_EXPRESSION "skipped: "
     PASS_REGULAR_EXPRESSION "COURSE_OPENCL_DEVICE is 'Abacus'")
+
+if(TARGET course_oclgrind_plugin)
+    add_dependencies(opencl-support course_oclgrind_plugin)
+    add_test(NAME opencl-floors
+             COMMAND ${COURSE_OCLGRIND_LAUNCHER} $<TARGET_FILE:opencl-support> "[.oclgrind]")
+    set_tests_properties(opencl-floors PROPERTIES ENVIRONMENT "${COURSE_OCLGRIND_ENVIRONMENT}")
+else()
+    course_add_skipped_test(opencl-floors "needs oclgrind and liboclgrind-dev")
+endif()
