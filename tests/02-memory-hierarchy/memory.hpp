@@ -37,7 +37,8 @@ inline Report timed(const std::function<void()>& work) {
 inline void require_parallel(const Report& report, std::uint64_t writers) {
     if (!simulated()) return;
     // This leaves room for a filter's weights.
-    require_sent_to_host_at_most(report, 128, "Leave the data on the device, and work on it there.");
+    require_sent_to_host_at_most(report, 128,
+                                 "Leave the data on the device, and work on it there.");
     std::uint64_t most = 0;
     for (const warpsim::Launch& launch : report.launches) {
         most = std::max(most, launch.storing_threads);

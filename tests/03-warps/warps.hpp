@@ -77,10 +77,9 @@ inline void require_shuffle_tree(const Report& report) {
                     "each step, and five steps are enough.");
 }
 
-// Where a warp makes many requests to shared memory, it must not be one lane that makes them.
-inline void require_no_serial_lane(const Report& report, std::string_view advice) {
-    if (measure(report, shared_requests_per_warp()) <= 12) return;
-    require_at_least(report, lanes_per_request, 8, advice);
+// Sums of up to 500 of these fit in an int, but not in a float.
+inline std::vector<int> large_values(int count) {
+    return random_values<int>(count, -4'000'000, 4'000'000);
 }
 
 // How a test calls an answer: `run_on_device`, or this.
@@ -94,7 +93,7 @@ inline Report timed(const std::function<void()>& work) {
 inline Report check_block_sums(void (*block_sums)(const int*, int*, int), int n,
                                Runner run = run_on_device) {
     CAPTURE(n);
-    const std::vector<int> values = random_values<int>(n, -100'000, 100'000);
+    const std::vector<int> values = large_values(n);
     std::vector<int> expected((n + threads_per_block - 1) / threads_per_block);
     for (int i = 0; i < n; ++i) expected[i / threads_per_block] += values[i];
 

@@ -5,11 +5,12 @@
 
 namespace course {
 
-// Floats with whole values. While sums and products of them stay below 2^24, nothing rounds, so
-// every order of adding gives the same bits and no tolerance is needed.
-inline std::vector<float> whole_numbers(std::size_t count, int limit) {
-    const std::vector<int> values = random_values<int>(count, -limit, limit);
-    return {values.begin(), values.end()};
+// Up to `limit` quarters, of either sign. While sums of their products stay below 2^24 sixteenths,
+// nothing rounds, so every order of adding gives the same bits and no tolerance is needed.
+inline std::vector<float> quarters(std::size_t count, int limit) {
+    std::vector<float> values(count);
+    for (float& value : values) value = static_cast<float>(random_value<int>(-limit, limit)) / 4;
+    return values;
 }
 
 // A goal on traffic is easily met by doing the work in a few blocks. This asks for more than the

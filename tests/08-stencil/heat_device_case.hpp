@@ -15,6 +15,7 @@ inline course::Report check_on_device(heat::Solve* solve, const HeatCase& proble
     });
     HeatCase::require_a_buffer(result, field.data(), spare.data());
     problem.require_result((result == field.data() ? field : spare).to_host(), advice);
-    course::require_sent_to_host_at_most(report, 0, "Keep the field on the device, and let kernels take the steps.");
+    course::require_sent_to_host_at_most(
+        report, 0, "Keep the field on the device, and let kernels take the steps.");
     return report;
 }

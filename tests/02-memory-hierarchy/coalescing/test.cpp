@@ -39,13 +39,16 @@ TEST_CASE("each pixel of change is the difference of the two frames") {
 }
 
 TEST_CASE("loads and stores are coalesced") {
-    const MatrixShape shape{96, 256};
-    const Report report = check_difference(shape);
-    constexpr std::string_view advice =
-        "The lanes of a warp differ in threadIdx.x. Let them take neighbouring pixels of a row.";
-    require_coalesced_loads(report, 2 * shape.elements(), advice);
-    require_coalesced_stores(report, shape.elements(), advice);
-    require_parallel(report, shape.elements() / 64);
+    for (const MatrixShape shape : {MatrixShape{96, 256}, {256, 96}}) {
+        CAPTURE(shape.rows, shape.columns);
+        const Report report = check_difference(shape);
+        constexpr std::string_view advice =
+            "The lanes of a warp differ in threadIdx.x. Let them take neighbouring pixels of a "
+            "row.";
+        require_coalesced_loads(report, 2 * shape.elements(), advice);
+        require_coalesced_stores(report, shape.elements(), advice);
+        require_parallel(report, shape.elements() / 64);
+    }
 }
 
 TEST_CASE("very wide and very tall frames work too") {

@@ -23,7 +23,12 @@ Report check_filter(int n, Runner run = run_on_device) {
     const Tolerance tolerance{.absolute = (taps + 1) * unit_roundoff<float> * taps};
 
     const DeviceBuffer<float> device_in("in", in);
-    const DeviceBuffer<float> device_weights("weights", weights);
+    // The weights are at the same address in every call.
+    static const DeviceBuffer<float> device_weights("weights", weights);
+    require_success(cudaMemcpy(device_weights.data(), weights.data(), device_weights.bytes(),
+                               cudaMemcpyHostToDevice),
+                    "cudaMemcpy");
+    require_success(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
     const DeviceBuffer<float> out("out", n);
     Report report = run([&] { filter(device_in.data(), device_weights.data(), out.data(), n); });
     require_close("out", out.to_host(), expected, tolerance,

@@ -75,11 +75,11 @@ TEST_CASE("the counts stay in registers") {
         "bytes stored to global memory per pixel", {&Counters::global_store_bytes}, {}, n};
     require_at_most(report, stores, sizeof(int), "Only the winner needs to go to global memory.");
     // This leaves room for votes that pass through shared memory, but not for counts kept there.
-    const Metric shared{"bytes written to shared memory per vote",
-                        {&Counters::shared_store_bytes, &Counters::shared_atomics,
-                         &Counters::shared_atomics},
-                        {},
-                        voters * n};
+    const Metric shared{
+        "bytes written to shared memory per vote",
+        {&Counters::shared_store_bytes, &Counters::shared_atomics, &Counters::shared_atomics},
+        {},
+        voters * n};
     require_at_most(report, shared, 1.5,
                     "The counts have moved to shared memory. Keep them in registers, by giving "
                     "every index a value that the compiler knows.");

@@ -107,6 +107,7 @@ TEST_CASE("a block loads each value once") {
                         "Let threadIdx.x run along a row when you fill a tile.");
         require_parallel(report, shape.rows * shape.columns / 64);
         require_lanes_in_arithmetic(report, 8, "Let each thread compute its own element of c.");
+        require_share_of_block_at_least(report, 0.2, "Let all warps of a block compute.");
     }
 }
 

@@ -60,8 +60,8 @@ TEST_CASE("the matrix is read with coalesced loads") {
 }
 
 TEST_CASE("very long rows, and very many rows, work too") {
-    // 13,001 floats do not fit in a block's shared memory.
-    for (const MatrixShape shape : {MatrixShape{3, 13'001}, {9001, 3}}) check_product(shape);
+    // 13,001 floats do not fit in a block's shared memory, and gridDim.y is at most 65,535.
+    for (const MatrixShape shape : {MatrixShape{3, 13'001}, {65'539, 2}}) check_product(shape);
 }
 
 TEST_CASE("speed", "[.time]") { check_product({40000, 2000}, timed); }

@@ -41,6 +41,11 @@ TEST_CASE("the values pass through shared memory") {
     require_at_least(report, from_shared, 0.5,
                      "The result is right. Now get it by way of a __shared__ array.");
     require_parallel(report, n / 8);
+    if (!simulated()) return;
+    // A block of one warp needs only __syncwarp(), which is not counted.
+    require(total(report, &Counters::barriers) > 0 || report.launches.back().block.volume() <= 32,
+            "Your kernel has no barrier, so no thread reads what another one put in shared memory."
+            "\nLet each thread store one value there, and read back the value of another.");
 }
 
 TEST_CASE("the result is made of the values in shared memory") {

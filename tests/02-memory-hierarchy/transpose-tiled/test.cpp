@@ -10,8 +10,8 @@ TEST_CASE("matrices of whole tiles are transposed") { check_whole_tiles(transpos
 TEST_CASE("matrices with ragged edges are transposed") { check_ragged_edges(transpose); }
 
 TEST_CASE("loads and stores are both coalesced") {
-    // The second has ragged edges, but its rows still start on sectors.
-    for (const MatrixShape shape : {MatrixShape{64, 128}, {72, 104}}) {
+    // The last two have ragged edges, but their rows still start on sectors.
+    for (const MatrixShape shape : {MatrixShape{64, 128}, {104, 72}, {72, 104}}) {
         require_coalesced_transpose(check_transpose(transpose, shape), shape);
     }
 }

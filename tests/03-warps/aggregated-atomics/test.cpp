@@ -58,9 +58,9 @@ TEST_CASE("lanes with the same key share one atomic") {
                     "That is how many different keys an average warp holds here. Let one lane add "
                     "for all the lanes that have its key.");
     require_input_read_once(report);
-    require_no_serial_lane(report,
-                           "One lane compares the keys while the others wait. __match_any_sync "
-                           "compares them all at once.");
+    require_at_most(report, shared_requests_per_warp(), 16,
+                    "The keys are compared one by one in shared memory. __match_any_sync compares "
+                    "them all at once.");
     require_warp_functions(report, "__match_any_sync, votes or shuffles");
 }
 

@@ -62,9 +62,15 @@ TEST_CASE("a warp takes its places all at once") {
     require_at_most(report, per_warp("global atomics", {&Counters::global_atomics}), 1, advice);
     require_at_most(report, per_warp("shared atomics", {&Counters::shared_atomics}), 1, advice);
     require_input_read_once(report);
-    require_no_serial_lane(report,
-                           "One thread goes through the values while the others wait. With a "
-                           "ballot, each lane can work out its own place.");
+    constexpr std::string_view serial =
+        "One thread goes through the values while the others wait. With a ballot, each lane can "
+        "work out its own place.";
+    // A few requests of one lane are right: those for the counts.
+    if (measure(report, shared_requests_per_warp()) > 12) {
+        require_at_least(report, lanes_per_request, 8, serial);
+    }
+    require_at_most(report, per_warp("global store requests", {&Counters::global_store_requests}),
+                    4, serial);
     require_warp_functions(report, "a ballot");
 }
 

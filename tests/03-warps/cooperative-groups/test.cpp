@@ -15,7 +15,7 @@ struct Shape {
 // Integer sums are exact in any order, so there is no tolerance.
 Report check_row_sums(int rows, int columns, int tile_size, Runner run = run_on_device) {
     CAPTURE(tile_size, rows, columns);
-    const std::vector<int> matrix = random_values<int>(rows * columns, -100'000, 100'000);
+    const std::vector<int> matrix = large_values(rows * columns);
     std::vector<int> expected(rows);
     for (int i = 0; i < rows * columns; ++i) expected[i / columns] += matrix[i];
 
@@ -79,10 +79,10 @@ TEST_CASE("a tile's threads share a long row") {
         require_chain_at_most(report, 30,
                               "Let the threads of a tile take the columns in turn, and then add up "
                               "their sums with tile_sum.");
-        require_at_most(report,
-                        {"ints loaded per element", {&Counters::global_load_bytes}, {},
-                         4.0 * 128 * columns},
-                        1.5, "Let only one thread of the tile read each element.");
+        require_at_most(
+            report,
+            {"ints loaded per element", {&Counters::global_load_bytes}, {}, 4.0 * 128 * columns},
+            1.5, "Let only one thread of the tile read each element.");
     }
 }
 

@@ -19,9 +19,10 @@ TEST_CASE("the additions fill whole warps, with no bank conflicts") {
                     "The warps are full, but their lanes meet in the same banks. Choose the pairs "
                     "so that consecutive lanes use consecutive words.");
     // The tree makes about 6. One in which every thread adds at every step makes 17 or more.
-    require_at_most(report, shared_requests_per_warp(), 12,
-                    "The warps are full, but most lanes add values that nobody needs. At each step, "
-                    "only half as many threads need to add.");
+    require_at_most(
+        report, shared_requests_per_warp(), 12,
+        "The warps are full, but most lanes add values that nobody needs. At each step, "
+        "only half as many threads need to add.");
     require_no_serial_loop(report);
 }
 

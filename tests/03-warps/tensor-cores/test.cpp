@@ -91,7 +91,8 @@ TEST_CASE("tensor cores do the arithmetic") {
 }
 
 TEST_CASE("any one of the three sizes may be large") {
-    for (const Shape shape : {Shape{4112, 16, 16}, {16, 16, 4112}, {16, 1040, 16}, {176, 32, 208}}) {
+    for (const Shape shape :
+         {Shape{4112, 16, 16}, {16, 16, 4112}, {16, 1040, 16}, {176, 32, 208}}) {
         check_product(shape);
     }
 }

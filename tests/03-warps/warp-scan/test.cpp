@@ -8,7 +8,7 @@ namespace {
 // Integer sums are exact in any order, so there is no tolerance.
 Report check_scans(int n, Runner run = run_on_device) {
     CAPTURE(n);
-    const std::vector<int> values = random_values<int>(n, -100'000, 100'000);
+    const std::vector<int> values = large_values(n);
     std::vector<int> expected = values;
     for (int i = 0; i < n; ++i) {
         if (i % threads_per_block != 0) expected[i] += expected[i - 1];

@@ -54,7 +54,8 @@ TEST_CASE("every hash has arrived when the function returns") {
 
 TEST_CASE("copies are free to overlap kernels") {
     const int n = large_size;
-    const Report report = Problem({n, 8200}).solve();
+    const int chunk = 8200;
+    const Report report = Problem({n, chunk}).solve();
     require_on_device(report, std::size_t{2} * n);
     require_traffic_at_most(report, 2 * sizeof(std::uint32_t) * n,
                             "Each key needs to go once, and each hash to come back once.");
@@ -64,6 +65,12 @@ TEST_CASE("copies are free to overlap kernels") {
         "Work in one queue runs in order, and a wait orders everything before it with everything\n"
         "after. Neighbouring chunks need different queues, and no wait between them.");
     require_parallel(report);
+    for (const offload::Copy& copy : report.copies) {
+        require(copy.array.empty() || copy.bytes <= chunk * sizeof(std::uint32_t),
+                "One copy of `{}` has {} elements, and `chunk` is {}.\nWork through the arrays "
+                "`chunk` elements at a time.",
+                copy.array, copy.bytes / sizeof(std::uint32_t), chunk);
+    }
 }
 
 TEST_CASE("speed", "[.time]") {

@@ -65,6 +65,19 @@ TEST_CASE("the whole device has work, whichever loop is the short one") {
     }
 }
 
+TEST_CASE("two short loops together give work to more threads than either has iterations") {
+    const int side = 12;
+    INFO("channels = length = " << side);
+    const Report report = Problem({side, side}).solve();
+    // A right answer may leave so small a problem to the host. A GPU reports no launch either.
+    for (const offload::Launch& launch : report.launches) {
+        require(launch.threads_with_work >= std::size_t{2} * side,
+                "threads that have work: you have {}, the goal is at least {}.\nShare out the two "
+                "loops as one, and not only the longer one.",
+                launch.threads_with_work, 2 * side);
+    }
+}
+
 TEST_CASE("speed", "[.time]") {
     Problem problem({3, 1 << 20});
     Problem timed = problem;

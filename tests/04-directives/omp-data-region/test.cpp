@@ -68,6 +68,15 @@ TEST_CASE("the rod and the readings are right") {
     }
 }
 
+TEST_CASE("the probe may be an end cell") {
+    for (const int probe : {0, 33}) {
+        CAPTURE(probe);
+        Problem problem({34, 3});
+        problem.probe = probe;
+        problem.solve();
+    }
+}
+
 TEST_CASE("the arrays stay on the device from the first step to the last") {
     const int n = traceable_size;
     const int steps = 12;

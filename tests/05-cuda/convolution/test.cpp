@@ -33,8 +33,8 @@ struct Filtering {
 
     int rows;
     int columns;
-    std::vector<float> weights = whole_numbers(filter_width * filter_width, 100);
-    std::vector<float> image = whole_numbers(rows * columns, 1000);
+    std::vector<float> weights = quarters(filter_width * filter_width, 100);
+    std::vector<float> image = quarters(rows * columns, 1000);
     DeviceBuffer<float> in{"in", image};
     DeviceBuffer<float> out{"out", image.size()};
 };
@@ -68,6 +68,7 @@ TEST_CASE("a block loads its patch of the image once") {
                     "Let neighbouring lanes load neighbouring pixels of a row.");
     require_spread_over_device(report, 2);
     require_lanes_in_arithmetic(report, 8, "Let each thread compute its own pixel from the tile.");
+    require_share_of_block_at_least(report, 0.2, "Let all warps of a block compute pixels.");
 }
 
 TEST_CASE("very wide and very tall images are filtered too") {

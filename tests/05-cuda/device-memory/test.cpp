@@ -68,9 +68,10 @@ TEST_CASE("the array lies in device memory, which the constructor clears") {
     if (!simulated()) return;
     // warpsim cannot tell which managed memory was never written, so look for the clearing itself.
     if (where.type == cudaMemoryTypeManaged) {
-        require(!report.operations.empty(),
-                "Nothing clears the array, and new managed memory need not hold zeros.\nAllocate it "
-                "with cudaMalloc, and clear it with cudaMemset.");
+        require(
+            !report.operations.empty(),
+            "Nothing clears the array, and new managed memory need not hold zeros.\nAllocate it "
+            "with cudaMalloc, and clear it with cudaMemset.");
     }
     run_on_device([&] {
         DeviceArray array(n);

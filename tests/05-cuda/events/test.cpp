@@ -143,10 +143,11 @@ TEST_CASE("milliseconds_of times the work between two events") {
     require(milliseconds > 0,
             "You returned {} ms. Ask for the time from the first event to the second.",
             milliseconds);
-    require(milliseconds == last_elapsed_time,
-            "You returned {}, and cudaEventElapsedTime gave {}. Return its figure as it is: it is in "
-            "milliseconds.",
-            milliseconds, last_elapsed_time ? fmt::format("{}", *last_elapsed_time) : "nothing");
+    require(
+        milliseconds == last_elapsed_time,
+        "You returned {}, and cudaEventElapsedTime gave {}. Return its figure as it is: it is in "
+        "milliseconds.",
+        milliseconds, last_elapsed_time ? fmt::format("{}", *last_elapsed_time) : "nothing");
     require(!simulated() || milliseconds >= 2,
             "You returned {} ms, but the work took at least 2.\nAsk for the time between the event "
             "before the work and the event after it.",

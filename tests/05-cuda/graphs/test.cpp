@@ -80,8 +80,8 @@ cudaError_t __wrap_cudaGraphExecDestroy(cudaGraphExec_t executable) {
 }
 
 TEST_CASE("the work is done the right number of times") {
-    for (const auto& [n, times] :
-         sizes<std::pair<int, int>>({{257, 3}, {33, 1}, {100, 0}, {1, 2}, {5, 131}}, {{100'003, 50}})) {
+    for (const auto& [n, times] : sizes<std::pair<int, int>>(
+             {{257, 3}, {33, 1}, {100, 0}, {1, 2}, {5, 131}}, {{100'003, 50}})) {
         CAPTURE(n, times);
         Solver solver(n);
         run_on_device([&, count = times] { solver.run(count); });

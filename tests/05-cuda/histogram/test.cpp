@@ -62,11 +62,12 @@ TEST_CASE("few atomics reach global memory") {
         "Read each byte once, and let neighbouring lanes read neighbours.");
     require_at_least(report, lanes_per_request, 8,
                      "Let all threads of a block count, with atomics in shared memory.");
+    require_share_of_block_at_least(report, 0.2, "Let all warps of a block count.");
 }
 
 TEST_CASE("all bytes may fall in one bin") {
-    // More than a counter of 16 bits holds, even for a quarter of them.
-    const int n = long_length(300'007);
+    // More than a counter of 16 bits holds, also for each 256 threads of a grid of fixed size.
+    const int n = long_length(300'007, 257);
     CAPTURE(n);
     const Counting counting(std::vector<unsigned char>(n, bin_count - 1));
     run_on_device([&] { counting.run(); });

@@ -35,8 +35,8 @@ struct Product {
     }
 
     Shape shape;
-    std::vector<float> host_a = whole_numbers(shape.rows * shape.depth, 50);
-    std::vector<float> host_b = whole_numbers(shape.depth * shape.columns, 50);
+    std::vector<float> host_a = quarters(shape.rows * shape.depth, 50);
+    std::vector<float> host_b = quarters(shape.depth * shape.columns, 50);
     DeviceBuffer<float> a{"a", host_a};
     DeviceBuffer<float> b{"b", host_b};
     DeviceBuffer<float> c{"c", static_cast<std::size_t>(shape.rows* shape.columns)};
@@ -86,7 +86,8 @@ TEST_CASE("each load feeds several multiply-adds") {
                      {&Counters::shared_load_bytes},
                      {},
                      4.0 * shape.rows * shape.columns * shape.depth},
-                    0.95, "More arithmetic does not help. Load fewer values for each element of c.");
+                    0.95,
+                    "More arithmetic does not help. Load fewer values for each element of c.");
 }
 
 TEST_CASE("any one of the three sizes may be large") {

@@ -6,8 +6,10 @@ using namespace course;
 namespace {
 
 struct Scanning {
-    // The sums stay far inside an int, and a mean above 0 keeps block totals from cancelling.
-    explicit Scanning(int n) : values(random_values<int>(n, -40, 60)) {}
+    // The sums stay inside an int, but a float cannot hold them. A mean above 0 keeps block totals
+    // from cancelling.
+    explicit Scanning(int n)
+        : values(random_values<int>(n, -1'000'000'000 / n, 2'000'000'000 / n)) {}
 
     void run() const { scan(in.data(), out.data(), scratch.data(), static_cast<int>(in.size())); }
 

@@ -5,7 +5,8 @@ using namespace course;
 
 namespace {
 
-// Every seventh row is empty, and one in a thousand is `longest`. The rest have 1 to `usual` entries.
+// Every seventh row is empty, and one in a thousand is `longest`. The rest have 1 to `usual`
+// entries.
 std::vector<int> uneven_starts(int rows, int longest, int usual) {
     std::vector<int> starts = {0};
     for (int row = 0; row < rows; ++row) {
@@ -20,8 +21,8 @@ struct Product {
     Product(int rows, int column_count, int longest, int usual = 200)
         : host_starts(uneven_starts(rows, longest, usual)),
           host_columns(random_values<int>(host_starts.back(), 0, column_count - 1)),
-          host_values(whole_numbers(host_starts.back(), 20)),
-          host_x(whole_numbers(column_count, 20)) {}
+          host_values(quarters(host_starts.back(), 20)),
+          host_x(quarters(column_count, 20)) {}
 
     void run() const {
         spmv({static_cast<int>(y.size()), starts.data(), columns.data(), values.data()}, x.data(),

@@ -55,8 +55,6 @@ std::uint64_t overlapping_bytes(const std::vector<Operation>& copies,
 
 constexpr int long_array = 40'009;
 
-const OptOut small_chunks(Floor::many_blocks, "A chunk may be one block, as chunks run together.");
-
 }  // namespace
 
 TEST_CASE("out holds the square roots when the function returns") {

@@ -104,10 +104,11 @@ TEST_CASE("pages move ahead of their use") {
     std::vector<Operation> ahead = operations(report, OperationKind::prefetch_to_device);
     std::erase_if(ahead, [&](const Operation& other) { return !happens_before(other, kernel); });
     for (const std::string name : {"in", "out"}) {
-        require(bytes_moved(ahead, name) == array,
-                "bytes of `{}` prefetched to the device before the kernel: you have {}, the goal is "
-                "{}.\nThe kernel touches all of `in` and all of `out`. Prefetch both, in its stream.",
-                name, bytes_moved(ahead, name), array);
+        require(
+            bytes_moved(ahead, name) == array,
+            "bytes of `{}` prefetched to the device before the kernel: you have {}, the goal is "
+            "{}.\nThe kernel touches all of `in` and all of `out`. Prefetch both, in its stream.",
+            name, bytes_moved(ahead, name), array);
     }
 
     const std::vector<Operation> back = operations(report, OperationKind::prefetch_to_host);

@@ -23,11 +23,12 @@ opencl::Trace require_sum(const cl::Program& program, int count, int group_size)
             "device, and copy 4.",
             trace.accesses.flow.bytes_seen_by_host);
     for (const opencl::Spread& launch : trace.accesses.launches) {
-        // In a group of 256, a tree takes about 110 bytes and a loop over the group over 1024.
-        opencl::require_at_most("bytes accessed by the busiest work-item of a launch",
-                                static_cast<double>(launch.busiest_item.all), 640,
-                                "If one work-item adds up all the values of its group, the others "
-                                "stand idle. Let half as many work-items add in each round.");
+        // In a group of 256, a tree takes about 110 bytes, and a loop over a quarter of it 270.
+        opencl::require_at_most(
+            "bytes accessed by the busiest work-item of a launch",
+            static_cast<double>(launch.busiest_item.all), 256,
+            "If a few work-items add up all the values of their group, the others "
+            "stand idle. Let half as many work-items add in each round.");
     }
     for (const opencl::Command& launch : trace.launches()) {
         require(launch.chose_local && launch.group_size() == static_cast<std::size_t>(group_size),

@@ -15,9 +15,10 @@ void require_device_scan(const Report& report, int rows) {
         if (operation.name.find("DeviceScan") == std::string::npos) continue;
         scanned = std::max(scanned.value_or(0), bytes_read(operation) / sizeof(int));
     }
-    require(scanned.has_value(),
-            "None of cub::DeviceScan's kernels ran.\nCalled with a null workspace, it only says how "
-            "many bytes it needs. Allocate them, and call it again.");
+    require(
+        scanned.has_value(),
+        "None of cub::DeviceScan's kernels ran.\nCalled with a null workspace, it only says how "
+        "many bytes it needs. Allocate them, and call it again.");
     // It also reads its own workspace, so this tells only for many rows.
     require(rows < 1000 || scanned >= rows - 1U,
             "cub::DeviceScan ran, but not over the counts of the {} rows.", rows);
@@ -29,6 +30,12 @@ void require_block_reduce(Report report, int rows) {
         total(report, &Counters::global_atomics) + total(report, &Counters::shared_atomics);
     require(atomics == 0, "count_nonzeros makes {} atomics. With cub::BlockReduce it needs none.",
             atomics);
+    if (rows >= 1000) {
+        require_chain_at_most(
+            report, rows / 8,
+            "One of your kernels goes through the rows one by one. Leave the scan "
+            "to cub::DeviceScan.");
+    }
     // Each of BlockReduce's algorithms ends with shuffles.
     require(total(report, &Counters::warp_collectives) > 0,
             "The threads' counts for the {} rows are not added by cub::BlockReduce.", rows);
@@ -38,8 +45,8 @@ void require_block_reduce(Report report, int rows) {
 
 TEST_CASE("CUB finds where each row starts") {
     using Shape = std::array<int, 2>;
-    for (const Shape& shape :
-         sizes<Shape>({{1, 129}, {1, 1}, {7, 300}, {203, 37}, {3, 13'001}, {2111, 3}}, {{50'021, 517}})) {
+    for (const Shape& shape : sizes<Shape>(
+             {{1, 129}, {1, 1}, {7, 300}, {203, 37}, {3, 13'001}, {2111, 3}}, {{50'021, 517}})) {
         const int rows = shape[0];
         const int cols = shape[1];
         CAPTURE(rows, cols);

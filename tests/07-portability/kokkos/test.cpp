@@ -37,7 +37,7 @@ void require_all_read(const std::string& name, const kokkos::Report& report,
     const std::uint64_t reads = report.views.at(view.label).kernel_reads;
     require(!report.watched || reads >= view.size,
             "In {}, the parallel patterns made only {} reads of `{}`, which has {} elements.\nThey "
-            "must do all of the work, and leave none for a loop on the host.",
+            "must do all of the work on the views, and leave none for a loop on the host.",
             name, reads, view.label, view.size);
 }
 
@@ -79,6 +79,7 @@ void check_multiply(const std::vector<double>& values, const Matrix& matrix) {
     require(report.watched || report.views.at("y").changed_by_kernel,
             "multiply() wrote `y` outside a Kokkos::parallel_for.");
     require_all_read("multiply()", report, matrix);
+    require_all_read("multiply()", report, x);
     if (!few_rows) kokkos::require_spread("multiply()", report, longest_share);
 }
 

@@ -56,6 +56,10 @@ void check_compaction(int width) {
                              {},
                              static_cast<double>(count) / width};
         require_at_most(report, atomics, 1, "One lane reserves room for the whole wavefront.");
+        require_at_most(
+            report,
+            {"shared atomics per wavefront", {&Counters::shared_atomics}, {}, atomics.items}, 1,
+            "Keep the ballot, so that one lane reserves room for the whole wavefront.");
         require_sent_to_host_at_most(report, 64, "Only the total needs to go there.");
     }
     require_no_leaks();

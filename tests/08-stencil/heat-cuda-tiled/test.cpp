@@ -52,11 +52,15 @@ TEST_CASE("each cell comes from global memory about once, and then from shared m
                      1.0 / 32},
                     1.5, "Let neighbouring threads load neighbouring cells of a row of the patch.");
     require_lanes_in_arithmetic(report, 8, "Let each thread update its own cells of the tile.");
+    require_share_of_block_at_least(report, 0.2, "Let all warps of a block update cells.");
 }
 
 TEST_CASE("the updates use the values in shared memory") {
     require_result_comes_through(
-        warpsim::Space::shared, [] { check({{17, 64, 1}}, ""); },
+        warpsim::Space::shared,
+        [] {
+            check({{17, 64, 1}}, "");
+        },
         "Take the five values of each update from `patch`.");
 }
 

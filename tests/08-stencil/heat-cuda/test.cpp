@@ -57,5 +57,6 @@ TEST_CASE("a field may have more rows than a launch has blocks in y") {
 }
 
 TEST_CASE("a field may be very wide, and may take many steps") {
-    check({{2, 70'001, 1}, {3, 4, 301}}, "Do the grid and the number of launches follow the input?");
+    check({{2, 70'001, 1}, {3, 4, 301}},
+          "Do the grid and the number of launches follow the input?");
 }

@@ -45,7 +45,7 @@ public:
         require(mpi::receives_under_way().count == 0,
                 "update_edges() reads the ghost rows, but nothing has waited for a receive into "
                 "them.\nThe row may not have arrived.");
-        require(mpi::sends_under_way().count == 0,
+        require(!mpi::is_being_sent(field_.data(), field_.size() * sizeof(double)),
                 "update_edges() changes the top and bottom rows, but nothing has waited for a send "
                 "of them.\nMPI may still be reading the row.");
         std::ranges::copy(above_, field_.begin());
@@ -80,6 +80,11 @@ private:
                 "neighbour(s)\nhas {} send(s) and {} receive(s) under way. Begin them with "
                 "MPI_Isend and MPI_Irecv before\nupdate_inner(), and wait for them after it.",
                 neighbours, sends.count, receives.count);
+        require(
+            receives.had_arrived == 0,
+            "Nothing hides the messages' delay: MPI_Probe waits until a message has arrived, and "
+            "you call it\nbefore update_inner(). You know each row's length, so begin MPI_Irecv at "
+            "once.");
         // A row's two ghost cells never change, so they need not travel.
         const std::int64_t needed = neighbours * problem_.grid.cols * cell_bytes;
         require(std::min(sends.bytes, receives.bytes) >= needed,
@@ -137,6 +142,8 @@ void require_only_halos(const mpi::Traffic& sent, int rank, HeatShape shape) {
                 "Rank {} sent {} bytes to rank {}, which is not its neighbour.\nA rank needs only "
                 "one row from the rank above, and one from the rank below.",
                 rank, sent[peer], peer);
+    }
+    for (int peer = 0; peer < std::ssize(sent); ++peer) {
         require(sent[peer] <= row * shape.steps * 3 / 2,
                 "Rank {} sent {} bytes to rank {}. One row in each step is {} bytes in all.\nSend "
                 "each neighbour only the row that is next to it, and send it once.",

@@ -53,8 +53,9 @@ TEST_CASE("the threads share out the rows of a step") {
 
     const std::vector<std::int64_t> cells = stores.cells();
     require(cells.size() > 1,
-            "OpenMP offered {} threads, and {} wrote to the field. `omp for` shares a loop among "
-            "the threads of a team, and only `omp parallel` makes a team.",
+            "{} threads were available, and {} wrote to the field at a time.\n`omp for` shares a "
+            "loop among the threads of a team, and only `omp parallel` makes a team.\nInside "
+            "`critical` or `single`, only one thread runs at a time.",
             threads, cells.empty() ? "none" : "only one");
     require(std::set(cells.begin(), cells.end()).size() > 1,
             "All {} threads began with the same cell, so each does the whole step. `omp parallel` "

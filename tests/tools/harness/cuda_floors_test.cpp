@@ -27,7 +27,8 @@ Operation download(const std::string& name, std::uint64_t bytes = all) {
 }
 
 Operation upload(const std::string& name, std::uint64_t bytes = all) {
-    return {.kind = OperationKind::copy_to_device, .bytes = bytes, .buffers = {writes(name, bytes)}};
+    return {
+        .kind = OperationKind::copy_to_device, .bytes = bytes, .buffers = {writes(name, bytes)}};
 }
 
 // The failure's message, or nothing. The buffers with no name are the answer's own.
@@ -80,7 +81,9 @@ TEST_CASE("right answers may move data too") {
         CHECK(verdict_on({work, download("out")}).empty());
         CHECK(verdict_on({kernel(reads("in"), writes("in")), download("in")}).empty());
     }
-    SECTION("the output is cleared from the host") { CHECK(verdict_on({upload("out"), work}).empty()); }
+    SECTION("the output is cleared from the host") {
+        CHECK(verdict_on({upload("out"), work}).empty());
+    }
     SECTION("partial sums visit the host") {
         CHECK(verdict_on({work, download("", all / 32), upload("", all / 32), work}).empty());
     }

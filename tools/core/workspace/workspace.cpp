@@ -146,7 +146,8 @@ Recipe Workspace::prepare(const Recipe& exercise) {
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(
             fmt::format("{0}.\nThe test of {1} includes the headers that came with the exercise. "
-                        "If you changed one, undo that.\nIf you deleted one, ./course reset {1} brings it back.",
+                        "If you changed one, undo that.\nIf you deleted one, ./course reset {1} "
+                        "brings it back.",
                         error.what(), name));
     }
     return load_recipe(catalog_.recipe_file(name));

@@ -167,9 +167,13 @@ TEST_CASE("many threads and many blocks share the work") {
         require_threads_at_least(*report, fewest_threads);
     }
     if (const auto& report = record().lanes.report) {
+        const warpsim::Launch launch = std::ranges::max(report->launches, {}, &Counters::accesses);
         require_at_least(*report, lanes_per_request, fewest_lanes,
-                         "The 32 threads of a warp run together, but here one of them does nearly "
-                         "all of the work.\nLet each thread of a block do a part.");
+                         launch.block.volume() == 1
+                             ? "Your blocks have 1 thread. The GPU runs a block's threads 32 at a "
+                               "time, so give each block at least 32."
+                             : "The 32 threads of a warp run together, but here one of them does "
+                               "nearly all of the work.\nLet each thread of a block do a part.");
     }
     if (const auto& report = record().blocks.report)
         require_blocks_at_least(*report, fewest_blocks);

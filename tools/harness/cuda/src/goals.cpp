@@ -185,6 +185,17 @@ void require_blocks_at_least(const Report& report, double goal) {
          "multiprocessor, so share the work evenly among many blocks of one launch.");
 }
 
+void require_share_of_block_at_least(const Report& report, double share, std::string_view advice) {
+    if (total(report, &Counters::accesses) == 0) return;
+    const warpsim::Launch launch = std::ranges::max(report.launches, {}, &Counters::accesses);
+    const double threads = static_cast<double>(launch.max_accesses_per_block) /
+                           static_cast<double>(launch.longest_chain);
+    const double goal = share * static_cast<double>(launch.block.volume());
+    if (threads >= goal) return;
+    miss(fmt::format("threads that work at the same time, in a block of {}", launch.block.volume()),
+         threads, Bound::at_least, goal, blame_for_chain({.launches = {launch}}), advice);
+}
+
 void require_lanes_in_arithmetic(const Report& report, double goal, std::string_view advice) {
     if (!simulated()) return;
     const std::vector<LineTally> operations =

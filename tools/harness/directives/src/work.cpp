@@ -34,7 +34,7 @@ constexpr std::size_t most_percent_for_a_thread = 50;
 constexpr std::size_t most_percent_for_a_team = 90;
 
 constexpr std::string_view offload_advice =
-    "A loop leaves the host only under `#pragma omp target`, or in OpenACC under\n"
+    "A loop runs on the device only inside `#pragma omp target`, or in OpenACC inside\n"
     "`#pragma acc parallel`.";
 
 using Figure = std::size_t Launch::*;
@@ -205,7 +205,7 @@ void require_on_device(const Report& report, std::size_t accesses) {
     std::string on_host;
     for (const offload::HostUse& use : report.host_uses) {
         if (use.accesses <= few_host_accesses) continue;
-        on_host = fmt::format("\n  {}  runs on the host, which touches `{}` {} times",
+        on_host = fmt::format("\n  {}  runs on the host, which reads or writes `{}` {} times",
                               where(use.location), use.array, use.accesses);
     }
     require(!report.launches.empty(), "no kernel ran on the device.{}\n{}", on_host,

@@ -22,6 +22,9 @@ constexpr bool watched = false;
 // Floors judge only inputs, and amounts of work, of at least this many elements.
 constexpr std::uint64_t enough_to_judge = 4096;
 
+// The local variables of a pattern's callers lie this close above its frame, or closer.
+constexpr std::uintptr_t callers_stack_bytes = 1 << 20;
+
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
 // Kokkos labels its own kernels and memory in this way.
@@ -175,6 +178,16 @@ private:
             name_, use == Use::read ? "read" : "wrote", label);
     }
 
+    void used_callers_variable() {
+        if (!fault_.empty() || !applies(Floor::on_device)) return;
+        fault_ = fmt::format(
+            "In {}, a parallel pattern uses a variable of the host through a reference or a "
+            "pointer.\nA GPU cannot reach it. Capture by value with KOKKOS_LAMBDA, and return a "
+            "sum "
+            "through parallel_reduce.",
+            name_);
+    }
+
     void see(std::uintptr_t address, Use use) {
         if (depth_ > 0 && !in_kernel_) return;
         if (in_kernel_ && address < frame_ && address > address_of(__builtin_frame_address(0))) {
@@ -194,6 +207,9 @@ private:
     void see_in_kernel(std::uintptr_t address, Use use, const Allocation* view) {
         if (view != nullptr && view->internal) return;
         if (use == Use::atomic) ++report_.atomics;
+        if (in_iteration_ > 0 && address >= frame_ && address - frame_ < callers_stack_bytes) {
+            used_callers_variable();
+        }
         if (view != nullptr) {
             ++report_.accesses;
             ++length_;

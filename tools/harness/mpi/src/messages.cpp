@@ -1,4 +1,5 @@
 // What the answer asks of MPI, seen through MPI's profiling interface.
+#include <set>
 #include <string_view>
 
 #include "course/mpi.hpp"
@@ -17,11 +18,14 @@ struct Message {
     std::int64_t bytes;
     std::string_view buffer;  // Of a send, unless it has gaps.
     std::string contents;
+    const void* first = nullptr;  // Of a send's data.
+    bool had_arrived = false;     // A receive that began after MPI_Probe had waited for it.
 };
 
 MPI_Comm watched = MPI_COMM_NULL;
 Traffic sent;
 std::vector<Message> under_way;
+std::set<int> probed;  // The peers whose next message MPI_Probe has waited for.
 
 std::int64_t bytes_in(int count, MPI_Datatype type) {
     int size = 0;
@@ -78,7 +82,7 @@ void begin_send(const void* data, int count, MPI_Datatype type, int peer, MPI_Re
     for (Message& message : under_way) {
         if (message.kept == request) message.kept = nullptr;
     }
-    under_way.push_back({*request, request, true, peer, bytes, buffer, std::string(buffer)});
+    under_way.push_back({*request, request, true, peer, bytes, buffer, std::string(buffer), data});
 }
 
 // A handle that was copied elsewhere may be another message's, whose buffer is free to change.
@@ -116,6 +120,7 @@ Messages messages_under_way(bool is_send) {
         if (message.is_send != is_send || message.peer == MPI_PROC_NULL) continue;
         ++messages.count;
         messages.bytes += message.bytes;
+        messages.had_arrived += message.had_arrived ? 1 : 0;
     }
     return messages;
 }
@@ -136,11 +141,20 @@ void require_no_collector(const Traffic& received) {
 Messages sends_under_way() { return messages_under_way(true); }
 Messages receives_under_way() { return messages_under_way(false); }
 
+bool is_being_sent(const void* memory, std::size_t bytes) {
+    const void* const end = static_cast<const char*>(memory) + bytes;
+    return std::ranges::any_of(under_way, [&](const Message& message) {
+        return message.is_send && message.peer != MPI_PROC_NULL &&
+               !std::less()(message.first, memory) && std::less()(message.first, end);
+    });
+}
+
 Traffic watch(MPI_Comm comm, const std::function<void()>& answer) {
     int ranks = 0;
     PMPI_Comm_size(comm, &ranks);
     sent.assign(ranks, 0);
     under_way.clear();
+    probed.clear();
     watched = comm;
     answer();
     watched = MPI_COMM_NULL;
@@ -182,8 +196,19 @@ WRAPPER MPI_Irecv(void* data, int count, MPI_Datatype type, int peer, int tag, M
                   MPI_Request* request) {
     const bool watching = is_watched(comm);
     const int status = PMPI_Irecv(data, count, type, peer, tag, comm, request);
-    if (watching) under_way.push_back({*request, request, false, peer, bytes_in(count, type)});
+    if (watching) {
+        under_way.push_back({*request, request, false, peer, bytes_in(count, type)});
+        under_way.back().had_arrived = probed.erase(peer) > 0;
+    }
     return status;
+}
+
+WRAPPER MPI_Probe(int peer, int tag, MPI_Comm comm, MPI_Status* status) {
+    MPI_Status own;
+    MPI_Status* const found = status == MPI_STATUS_IGNORE ? &own : status;
+    const int error = PMPI_Probe(peer, tag, comm, found);
+    if (is_watched(comm)) probed.insert(found->MPI_SOURCE);
+    return error;
 }
 
 WRAPPER MPI_Sendrecv(const void* data, int count, MPI_Datatype type, int peer, int tag, void* in,

@@ -17,7 +17,8 @@ static void on_fence();
 }  // namespace offload::hooks
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define OBSERVE(address, bytes, use) offload::hooks::on_access(address, bytes, offload::hooks::Use::use, __builtin_return_address(0))
+#define OBSERVE(address, bytes, use) \
+    offload::hooks::on_access(address, bytes, offload::hooks::Use::use, __builtin_return_address(0))
 
 #define PLAIN_ACCESSES(bytes)                                                 \
     void __tsan_read##bytes(void* address) { OBSERVE(address, bytes, load); } \
@@ -56,7 +57,7 @@ static void on_fence();
     ATOMIC_UPDATE(bits, fetch_and, __atomic_fetch_and)                                        \
     ATOMIC_UPDATE(bits, fetch_or, __atomic_fetch_or)                                          \
     ATOMIC_UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                        \
-    ATOMIC_UPDATE(bits, fetch_nand, __atomic_fetch_nand) \
+    ATOMIC_UPDATE(bits, fetch_nand, __atomic_fetch_nand)                                      \
     ATOMIC_COMPARE_EXCHANGE(bits, strong)                                                     \
     ATOMIC_COMPARE_EXCHANGE(bits, weak)
 

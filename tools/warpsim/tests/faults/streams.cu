@@ -208,6 +208,19 @@ CASE(file_read_in_flight) {
     std::fclose(file);
 }
 
+// What fread becomes under _FORTIFY_SOURCE.
+extern "C" size_t __fread_chk(void* to, size_t room, size_t size, size_t count, std::FILE* file);
+
+CASE(fortified_read_in_flight) {
+    const Buffer<int> data(32);
+    const Pinned host;
+    std::FILE* file = std::fopen("/dev/zero", "rb");
+    std::setvbuf(file, nullptr, _IONBF, 0);
+    cudaMemcpyAsync(data.data, host.data, bytes, cudaMemcpyHostToDevice);
+    expect(__fread_chk(host.data + (fixed ? 32 : 31), bytes, 1, bytes, file) == bytes);  // <- fortified_read_in_flight: unsynchronized
+    std::fclose(file);
+}
+
 CASE(many_streams) {  // <- many_streams: none
     const Buffer<int> data(32);
     cudaStream_t first = new_stream();

@@ -78,7 +78,8 @@ TEST_CASE_METHOD(Buffers, "a managed page moves to the host once for each time i
     const auto fill_three_pages_and_touch_two = [&] {
         cudaMemset(managed, 0, 3 * page);
         cudaDeviceSynchronize();
-        for (const std::size_t at : {0 * floats_per_page, 2 * floats_per_page, 3 * floats_per_page}) {
+        for (const std::size_t at :
+             {0 * floats_per_page, 2 * floats_per_page, 3 * floats_per_page}) {
             managed[at + 1] = managed[at] + 1;
         }
     };

@@ -66,6 +66,10 @@ void require_threads_at_least(const Report& report, double goal);
 double blocks_at_work(const Report& report);
 void require_blocks_at_least(const Report& report, double goal);
 
+// In the launch with the most accesses, at least this share of the busiest block's threads work at
+// the same time. It refuses an answer that leaves a block's work to one of its warps.
+void require_share_of_block_at_least(const Report& report, double share, std::string_view advice);
+
 // The active lanes of the lines that do floating-point arithmetic, weighted by how much they do.
 // Other code, however many lanes run it, does not change this figure.
 void require_lanes_in_arithmetic(const Report& report, double goal, std::string_view advice);
@@ -78,6 +82,7 @@ std::uint64_t bytes_written(const warpsim::Operation& operation, std::string_vie
 // What the host got from the device: by copies, by kernels' stores, or through managed memory.
 // The last is counted in whole pages, so a few pages are left out.
 std::uint64_t bytes_sent_to_host(const Report& report);
-void require_sent_to_host_at_most(const Report& report, std::uint64_t bytes, std::string_view advice);
+void require_sent_to_host_at_most(const Report& report, std::uint64_t bytes,
+                                  std::string_view advice);
 
 }  // namespace course

@@ -46,9 +46,10 @@ struct Report {
     std::uint64_t host_reads = 0;  // Of elements of any view.
 };
 
-// Calls `work`, which messages call `name`. Fails if the host touches one of the views, if two
-// iterations race, or if a floor is missed: kernels must read each large input (on_device), and
-// single iterations must not do most of the work (many_threads).
+// Calls `work`, which messages call `name`. Fails if the host touches one of the views, if a kernel
+// uses a local variable of the host, if two iterations race, or if a floor is missed: kernels must
+// read each large input (on_device), and single iterations must not do most of the work
+// (many_threads).
 Report run(const std::string& name, const std::vector<DeviceView>& inputs,
            const std::vector<DeviceView>& outputs, const std::function<void()>& work);
 

@@ -28,11 +28,15 @@ Traffic watch(MPI_Comm comm, const std::function<void()>& answer);
 struct Messages {
     int count = 0;
     std::int64_t bytes = 0;
+    int had_arrived = 0;  // Receives that began only after MPI_Probe had waited for the message.
 };
 
 // Inside `watch`: those begun without blocking, and not yet known to be complete. MPI_PROC_NULL is
 // not counted.
 Messages sends_under_way();
 Messages receives_under_way();
+
+// True if the data of a send that is under way begins in this memory.
+bool is_being_sent(const void* memory, std::size_t bytes);
 
 }  // namespace course::mpi

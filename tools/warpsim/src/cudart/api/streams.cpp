@@ -170,10 +170,10 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) 
             require(event.position != 0 && (event.flags & cudaEventDisableTiming) == 0,
                     cudaErrorInvalidResourceHandle);
             if (covers(state.timeline.host(), event.stream, event.position)) continue;
-            state.host_fault(FaultKind::unsynchronized,
-                             "the time of an event that may not have happened yet",
-                             "cudaEventRecord returns at once, so on a GPU this call can fail with "
-                             "cudaErrorNotReady. Call cudaEventSynchronize on the later event first.");
+            state.host_fault(
+                FaultKind::unsynchronized, "the time of an event that may not have happened yet",
+                "cudaEventRecord returns at once, so on a GPU this call can fail with "
+                "cudaErrorNotReady. Call cudaEventSynchronize on the later event first.");
             break;
         }
         state.was_timed = true;

@@ -43,6 +43,12 @@ WARPSIM_EXPORT size_t checked_fwrite(const void* from, size_t size, size_t count
 WARPSIM_EXPORT ssize_t checked_read(int file, void* to, size_t bytes) __asm__("read");
 WARPSIM_EXPORT ssize_t checked_write(int file, const void* from, size_t bytes) __asm__("write");
 
+// A program calls these instead if it is compiled with _FORTIFY_SOURCE, as Ubuntu does by default.
+WARPSIM_EXPORT size_t fortified_fread(void* to, size_t room, size_t size, size_t count,
+                                      FILE* file) __asm__("__fread_chk");
+WARPSIM_EXPORT ssize_t fortified_read(int file, void* to, size_t bytes,
+                                      size_t room) __asm__("__read_chk");
+
 size_t checked_fread(void* to, size_t size, size_t count, FILE* file) {
     static auto* const real = in_c_library<decltype(checked_fread)>("fread");
     return with_buffer(to, size * count, true, [&] { return real(to, size, count, file); });
@@ -61,6 +67,16 @@ ssize_t checked_read(int file, void* to, size_t bytes) {
 ssize_t checked_write(int file, const void* from, size_t bytes) {
     static auto* const real = in_c_library<decltype(checked_write)>("write");
     return with_buffer(from, bytes, false, [&] { return real(file, from, bytes); });
+}
+
+size_t fortified_fread(void* to, size_t room, size_t size, size_t count, FILE* file) {
+    static auto* const real = in_c_library<decltype(fortified_fread)>("__fread_chk");
+    return with_buffer(to, size * count, true, [&] { return real(to, room, size, count, file); });
+}
+
+ssize_t fortified_read(int file, void* to, size_t bytes, size_t room) {
+    static auto* const real = in_c_library<decltype(fortified_read)>("__read_chk");
+    return with_buffer(to, bytes, true, [&] { return real(file, to, bytes, room); });
 }
 
 }  // namespace warpsim

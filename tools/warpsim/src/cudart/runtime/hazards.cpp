@@ -212,7 +212,8 @@ void Hazards::host_touched(Span bytes, bool writes, const HostStack& where) {
                                 memory_.find(address)->label(sources_)),
                     {},
                     "Launches and asynchronous copies return at once, and this one may still be "
-                    "running. Wait for it first, with cudaStreamSynchronize or cudaDeviceSynchronize."};
+                    "running. Wait for it first, with cudaStreamSynchronize or "
+                    "cudaDeviceSynchronize."};
                 add_notes(diagnosis.notes, pending, use);
                 diagnosis.notes.push_back(
                     {where.location(), writes ? "the host writes" : "the host reads"});

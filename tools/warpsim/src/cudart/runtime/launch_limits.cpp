@@ -105,10 +105,11 @@ void check_launch(Runtime& state, const KernelEntry& entry, const LaunchCall& ca
     const u64 resident = u64{blocks_per_multiprocessor(entry, threads, call.shared_bytes)} *
                          state.model.multiprocessors;
     if (call.is_cooperative && volume(call.grid) > resident) {
-        refuse(cudaErrorCooperativeLaunchTooLarge,
-               fmt::format("All {} blocks of a cooperative launch must fit on the GPU at once, and "
-                           "{} do. Size the grid from cudaOccupancyMaxActiveBlocksPerMultiprocessor.",
-                           grouped(volume(call.grid)), grouped(resident)));
+        refuse(
+            cudaErrorCooperativeLaunchTooLarge,
+            fmt::format("All {} blocks of a cooperative launch must fit on the GPU at once, and "
+                        "{} do. Size the grid from cudaOccupancyMaxActiveBlocksPerMultiprocessor.",
+                        grouped(volume(call.grid)), grouped(resident)));
     }
 }
 

@@ -16,10 +16,11 @@ namespace {
 [[noreturn]] void report_crash(Runtime& state, u64 address, bool writes, const HostStack& stack) {
     const Region* region = state.memory.nearest(address);
     FaultKind kind = FaultKind::invalid_pointer;
-    Diagnosis diagnosis{"the host crashed on an invalid pointer",
-                        {{stack.location(), writes ? "the host writes" : "the host reads"}},
-                        "The address belongs to no CUDA allocation. Look for a null pointer, an "
-                        "index or a copy that runs past a host array, or an array too large for the stack."};
+    Diagnosis diagnosis{
+        "the host crashed on an invalid pointer",
+        {{stack.location(), writes ? "the host writes" : "the host reads"}},
+        "The address belongs to no CUDA allocation. Look for a null pointer, an "
+        "index or a copy that runs past a host array, or an array too large for the stack."};
     if (region != nullptr) diagnosis.notes.push_back(region->allocation_note());
     if (region != nullptr && !region->host_can_reach()) {
         diagnosis.headline =
