@@ -25,6 +25,10 @@ constexpr double fewest_threads = 16;
 constexpr double fewest_lanes = 2;
 constexpr double fewest_blocks = 1.33;
 
+// One thread may finish a reduction, but not a run that writes about as much as it reads. If it
+// works on values that the others put in shared memory, a request has 3 active lanes on average.
+constexpr double fewest_lanes_with_large_output = 5;
+
 constexpr std::string_view host_advice =
     "The work belongs on the GPU: let kernels read the inputs and write the results.";
 
@@ -93,6 +97,12 @@ std::uint64_t size_of_run(const Report& report) {
     return size;
 }
 
+bool has_large_output(const Report& report, std::uint64_t size) {
+    return std::ranges::any_of(report.operations, [&](const Operation& operation) {
+        return operation.kind == OperationKind::kernel && bytes_written(operation) >= size / 4 * 3;
+    });
+}
+
 // An odd shape, such as a matrix of two rows, leaves little to share out. So a floor is reached if
 // any one of the test's large runs reaches it.
 struct BestRun {
@@ -106,9 +116,24 @@ struct BestRun {
     }
 };
 
+void require_active_lanes(const BestRun& best, double goal) {
+    if (!best.report) return;
+    const std::uint64_t threads =
+        std::ranges::max(best.report->launches, {}, &Counters::accesses).block.volume();
+    require_at_least(
+        *best.report, lanes_per_request, goal,
+        threads < 8
+            ? fmt::format("Your blocks have only {} thread{}. The GPU runs a block's threads 32 at "
+                          "a time, so give each block at least 32.",
+                          threads, threads == 1 ? "" : "s")
+            : "The 32 threads of a warp run together, but here one of them does nearly all of the "
+              "work.\nLet each thread of a block do a part.");
+}
+
 struct Record {
     BestRun threads;
     BestRun lanes;
+    BestRun lanes_with_large_output;
     BestRun blocks;
     std::optional<std::uint64_t> smallest_grid;  // In threads, of each run's largest launch.
 };
@@ -148,7 +173,10 @@ void apply_floors(const Report& report) {
     const std::uint64_t size = size_of_run(report);
     if (applies(Floor::many_threads) && size >= bytes_for_threads) {
         record().threads.consider(report, threads_at_work(report));
-        record().lanes.consider(report, measure(report, lanes_per_request));
+        const double lanes = measure(report, lanes_per_request);
+        record().lanes.consider(report, lanes);
+        if (has_large_output(report, size))
+            record().lanes_with_large_output.consider(report, lanes);
     }
     if (applies(Floor::many_blocks) && size >= bytes_for_blocks) {
         record().blocks.consider(report, blocks_at_work(report));
@@ -166,15 +194,8 @@ TEST_CASE("many threads and many blocks share the work") {
     if (const auto& report = record().threads.report) {
         require_threads_at_least(*report, fewest_threads);
     }
-    if (const auto& report = record().lanes.report) {
-        const warpsim::Launch launch = std::ranges::max(report->launches, {}, &Counters::accesses);
-        require_at_least(*report, lanes_per_request, fewest_lanes,
-                         launch.block.volume() == 1
-                             ? "Your blocks have 1 thread. The GPU runs a block's threads 32 at a "
-                               "time, so give each block at least 32."
-                             : "The 32 threads of a warp run together, but here one of them does "
-                               "nearly all of the work.\nLet each thread of a block do a part.");
-    }
+    require_active_lanes(record().lanes, fewest_lanes);
+    require_active_lanes(record().lanes_with_large_output, fewest_lanes_with_large_output);
     if (const auto& report = record().blocks.report)
         require_blocks_at_least(*report, fewest_blocks);
 }
