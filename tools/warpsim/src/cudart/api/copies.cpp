@@ -71,7 +71,8 @@ Region* checked_region(Runtime& state, const Call& call, const Side& end, const 
     if ((shape.rows > 1 || end.pitch != 0) && end.pitch < shape.width) {
         refuse(state, FaultKind::invalid_copy, call,
                fmt::format("has a {} pitch smaller than its width", role),
-               "Pitches and the width are all in bytes.", nullptr, cudaErrorInvalidPitchValue);
+               "Pitches and the width are all in bytes.", nullptr,
+               shape.rows > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue);
     }
     const u64 reach = end.row(shape, shape.rows * shape.layers - 1) - end.address + shape.width;
     Region* region = state.memory.nearest(end.address);
