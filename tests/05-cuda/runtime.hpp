@@ -29,6 +29,17 @@ private:
     cudaStream_t stream_ = nullptr;
 };
 
+// A small memset, to see what the answer's work is ordered before and after.
+class Marker {
+public:
+    void put_in(const Stream& stream) const {
+        require_success(cudaMemsetAsync(word_.data(), 0, word_.bytes(), stream.get()), "A memset");
+    }
+
+private:
+    DeviceBuffer<int> word_{"marker", 1};
+};
+
 // Floats that the host can touch, from any allocator.
 class HostArray {
 public:

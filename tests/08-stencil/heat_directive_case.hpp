@@ -39,12 +39,14 @@ inline void check_offloaded_results(heat::Solve* solve) {
 
 inline void check_offloaded_goals(heat::Solve* solve) {
     namespace directives = course::directives;
-    HeatCase problem({130, 520, 3});
+    HeatCase problem({130, 520, 2});
     const directives::Report report = check_offloaded(solve, problem, "");
     directives::require_on_device(report, 2 * static_cast<std::size_t>(problem.updates()));
     directives::require_parallel(report);
+
+    HeatCase longer({70, 67, 12});
     directives::require_traffic_at_most(
-        report, 4 * problem.field.size() * sizeof(double),
+        check_offloaded(solve, longer, ""), 4 * longer.field.size() * sizeof(double),
         "Map both fields once, outside the loop over the steps. Neither needs to travel more than\n"
         "once each way.");
 }

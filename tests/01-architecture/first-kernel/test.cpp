@@ -8,7 +8,9 @@ namespace {
 
 // Squares n random numbers, checks the result, and returns how it was done.
 Report check_squares(int n) {
-    const std::vector<int> numbers = random_values<int>(n, 2, 999);
+    // The square of 46,340 still fits in an int. Small cases keep to numbers that are easy to read.
+    const std::vector<int> numbers =
+        n <= 100 ? random_values<int>(n, 2, 999) : random_values<int>(n, -46'340, 46'340);
     std::vector<int> expected(n);
     for (int i = 0; i < n; ++i) expected[i] = numbers[i] * numbers[i];
 

@@ -15,9 +15,12 @@ static_assert(sizeof(Particle) == fields * sizeof(float));
 // Packs, takes some steps and unpacks. Checks the particles, and returns how a step was done.
 Report check_fall(int n, int steps, Runner run = run_on_device) {
     CAPTURE(n, steps);
-    // Whole numbers, and time steps of 1/2 and 1/4: nothing is rounded, so there is no tolerance.
+    // Steps of 1/2 and 1/4 round nothing if they start from whole numbers, so there is no
+    // tolerance.
     std::vector<float> expected = random_input<float>(fields * n, -1000, 1000);
-    for (float& value : expected) value = static_cast<float>(static_cast<int>(value));
+    if (steps > 0) {
+        for (float& value : expected) value = std::trunc(value);
+    }
 
     const DeviceBuffer<float> before("particles", expected);
     const DeviceBuffer<float> memory("memory", expected.size());

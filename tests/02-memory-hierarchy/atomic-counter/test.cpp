@@ -36,7 +36,7 @@ Report check_search(int n, float limit) {
 
 TEST_CASE("the values above the limit are counted and listed") {
     for (const int n : sizes({256, 1, 257, 5001}, {2'000'003})) {
-        for (const float limit : {50.0F, 99.0F, -1.0F, 101.0F}) check_search(n, limit);
+        for (const float limit : {49.5F, 99.0F, -1.0F, 101.0F}) check_search(n, limit);
     }
 }
 

@@ -42,6 +42,11 @@ TEST_CASE("global memory is coalesced, and shared memory has no bank conflicts")
                          &Counters::shared_store_requests, shape.elements());
 }
 
+TEST_CASE("a matrix with ragged edges is coalesced too") {
+    const MatrixShape shape{104, 72};
+    require_coalesced_transpose(check_transpose(transpose, shape), shape);
+}
+
 TEST_CASE("the values still go through the tile") {
     require_result_comes_through(
         warpsim::Space::shared, [] { check_whole_tiles(transpose); },

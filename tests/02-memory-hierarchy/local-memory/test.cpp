@@ -44,14 +44,16 @@ TEST_CASE("the class with the most votes wins") {
 TEST_CASE("large counts are right too") { check_winners(2000, 33); }
 
 TEST_CASE("a class may get nearly all of the 10,000 votes") {
-    // The winner has 8,200 votes, which is 8 in any counter of 13 bits or fewer.
-    std::vector<std::uint8_t> votes;
-    for (int voter = 0; voter < 10'000; ++voter) {
-        for (int pixel = 0; pixel < classes; ++pixel) {
-            votes.push_back((pixel + (voter < 8200 ? 0 : 3)) % classes);
+    // 8,200 is 8 in a counter of 13 bits or fewer. 5,001 must still win over 4,999.
+    for (const int most : {8200, 5001}) {
+        std::vector<std::uint8_t> votes;
+        for (int voter = 0; voter < 10'000; ++voter) {
+            for (int pixel = 0; pixel < classes; ++pixel) {
+                votes.push_back((pixel + (voter < most ? 0 : 3)) % classes);
+            }
         }
+        check_winners(votes, classes);
     }
-    check_winners(votes, classes);
 }
 
 TEST_CASE("the counts stay in registers") {

@@ -25,6 +25,12 @@ Report check_scale(int n, int offset, int spare, Runner run = run_on_device) {
     require_equal("array", array.to_host(), expected,
                   {.advice = "`values` is array + offset. Scale its n elements once each, and "
                              "nothing else."});
+    const std::uint64_t stored = total(report, &Counters::global_store_bytes) / sizeof(float);
+    require(
+        stored <= static_cast<std::uint64_t>(n),
+        "Your threads stored {} floats, and there are {}.\nDo not store a neighbour of `values`, "
+        "even with its old value: another kernel may be changing it.",
+        stored, n);
     return report;
 }
 

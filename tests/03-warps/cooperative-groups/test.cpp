@@ -15,7 +15,9 @@ struct Shape {
 // Integer sums are exact in any order, so there is no tolerance.
 Report check_row_sums(int rows, int columns, int tile_size, Runner run = run_on_device) {
     CAPTURE(tile_size, rows, columns);
-    const std::vector<int> matrix = large_values(rows * columns);
+    const std::vector<int> matrix = columns <= 500
+                                        ? large_values(rows * columns)
+                                        : random_values<int>(rows * columns, -100'000, 100'000);
     std::vector<int> expected(rows);
     for (int i = 0; i < rows * columns; ++i) expected[i / columns] += matrix[i];
 
@@ -86,6 +88,9 @@ TEST_CASE("a tile's threads share a long row") {
     }
 }
 
-TEST_CASE("very many rows are summed too") { check_row_sums(long_length(20'011), 3, 16); }
+TEST_CASE("very many rows, and very long rows, are summed too") {
+    check_row_sums(long_length(20'011), 3, 16);
+    for (const int tile_size : {32, 1}) check_row_sums(2, 5003, tile_size);
+}
 
 TEST_CASE("speed", "[.time]") { check_row_sums(timed_size / 4, 4, 4, timed); }

@@ -43,6 +43,8 @@ TEST_CASE("every orbit ends where it should") {
     for (const int n : sizes({256, 1024, 257, 1, 6, 255, 3001}, {1'000'003})) {
         check_orbits(n, random_value<int>(20, 30), random_value<int>(2, 9));
     }
+    INFO("short_steps = 0");
+    check_orbits(33, 1, 0);
 }
 
 TEST_CASE("the lanes of a warp finish together") {

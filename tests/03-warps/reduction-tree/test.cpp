@@ -24,6 +24,12 @@ TEST_CASE("the additions fill whole warps, with no bank conflicts") {
         "The warps are full, but most lanes add values that nobody needs. At each step, "
         "only half as many threads need to add.");
     require_no_serial_loop(report);
+    if (total(report, &Counters::warp_collectives) == 0) return;
+    // Shuffles may finish the tree, but there must be a step before them, with its own barrier.
+    const warpsim::Launch& launch = report.launches.front();
+    require(launch.barriers >= 2 * launch.grid.volume() * launch.block.volume() / 32,
+            "Shuffles do the adding, and those come in a later exercise.\nHere, build the tree in "
+            "shared memory.");
 }
 
 TEST_CASE("a long array is summed too") { check_block_sums(block_sums, long_size()); }

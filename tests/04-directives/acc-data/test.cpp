@@ -89,6 +89,11 @@ TEST_CASE("the host sees the right state whenever it asks") {
     }
 }
 
+TEST_CASE("the calls may come with no step between them") {
+    INFO("start, fetch_positions, send_velocities, finish");
+    Problem(traceable_size, 0).solve();
+}
+
 TEST_CASE("an array is copied only when the caller needs it to be") {
     const int n = traceable_size;
     const int steps = 12;

@@ -71,6 +71,7 @@ TEST_CASE("two short loops together give work to more threads than either has it
     const Report report = Problem({side, side}).solve();
     // A right answer may leave so small a problem to the host. A GPU reports no launch either.
     for (const offload::Launch& launch : report.launches) {
+        if (!report.matters(launch)) continue;
         require(launch.threads_with_work >= std::size_t{2} * side,
                 "threads that have work: you have {}, the goal is at least {}.\nShare out the two "
                 "loops as one, and not only the longer one.",

@@ -48,6 +48,16 @@ TEST_CASE("both figures are right with many threads") {
     }
 }
 
+TEST_CASE("equal arrays are no distance apart") {
+    const std::vector<double> a = random_values<double>(257, -100, 100);
+    const std::vector<double> b(a.begin(), a.end());
+    Difference got{};
+    run({array("a", a), array("b", b)}, [&] { got = compare(a.data(), b.data(), 257); });
+    require_equal("sum_of_squares", got.sum_of_squares, 0);
+    require_equal("largest", got.largest, 0,
+                  {.advice = "Start it at 0. numeric_limits<double>::min() is above 0."});
+}
+
 TEST_CASE("threads work on their own, and meet only at the end") {
     const int n = large_size;
     CAPTURE(n);

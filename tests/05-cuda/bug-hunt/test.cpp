@@ -52,6 +52,8 @@ TEST_CASE("the total is the one that the kernel computed") {
         "So the host computed it. Return the total that add_climbs leaves on the device.");
 }
 
+TEST_CASE("a step may be large") { check_climb(random_values<int>(300, -1'000'000, 1'000'000)); }
+
 TEST_CASE("a long walk is right too") {
     // Its total is past 2^24, where a float no longer holds every whole number.
     const int n = long_length(300'007);

@@ -33,8 +33,8 @@ struct Filtering {
 
     int rows;
     int columns;
-    std::vector<float> weights = quarters(filter_width * filter_width, 100);
-    std::vector<float> image = quarters(rows * columns, 1000);
+    std::vector<float> weights = quarters(filter_width * filter_width, 80);
+    std::vector<float> image = quarters(rows * columns, 4000);  // Too fine for a __half.
     DeviceBuffer<float> in{"in", image};
     DeviceBuffer<float> out{"out", image.size()};
 };
@@ -53,22 +53,25 @@ TEST_CASE("each pixel is the weighted sum of its neighbours") {
 
 TEST_CASE("a block loads its patch of the image once") {
     if (!simulated()) return;
-    const Shape shape{64, 96};
-    CAPTURE(shape.rows, shape.columns);
-    const Filtering filtering(shape);
-    const Report report = run_on_device([&] { filtering.run(); });
-    filtering.check();
-    // Even a tile of 8 x 8 needs only 14 * 14 / 64 = 3.06 floats, in 14 * 3 / 64 = 0.66 sectors.
-    const double pixels = shape.rows * shape.columns;
-    require_at_most(
-        report, {"floats loaded per pixel", {&Counters::global_load_bytes}, {}, 4 * pixels}, 4,
-        "Load the tile and its halo into shared memory, and read only that in the sum.");
-    require_at_most(report,
-                    {"sectors loaded per pixel", {&Counters::global_load_sectors}, {}, pixels}, 1,
-                    "Let neighbouring lanes load neighbouring pixels of a row.");
-    require_spread_over_device(report, 2);
-    require_lanes_in_arithmetic(report, 8, "Let each thread compute its own pixel from the tile.");
-    require_share_of_block_at_least(report, 0.2, "Let all warps of a block compute pixels.");
+    for (const Shape shape : {Shape{64, 96}, {63, 95}}) {
+        CAPTURE(shape.rows, shape.columns);
+        const Filtering filtering(shape);
+        const Report report = run_on_device([&] { filtering.run(); });
+        filtering.check();
+        // Even a tile of 8 x 8 needs only 14 * 14 / 64 = 3.06 floats, in 14 * 3 / 64 = 0.66
+        // sectors.
+        const double pixels = shape.rows * shape.columns;
+        require_at_most(
+            report, {"floats loaded per pixel", {&Counters::global_load_bytes}, {}, 4 * pixels}, 4,
+            "Load the tile and its halo into shared memory, and read only that in the sum.");
+        require_at_most(report,
+                        {"sectors loaded per pixel", {&Counters::global_load_sectors}, {}, pixels},
+                        1, "Let neighbouring lanes load neighbouring pixels of a row.");
+        require_spread_over_device(report, 2);
+        require_lanes_in_arithmetic(report, 8,
+                                    "Let each thread compute its own pixel from the tile.");
+        require_share_of_block_at_least(report, 0.2, "Let all warps of a block compute pixels.");
+    }
 }
 
 TEST_CASE("very wide and very tall images are filtered too") {

@@ -118,6 +118,19 @@ TEST_CASE("move assignment frees the old memory and takes the new") {
     require_no_leaks();
 }
 
+TEST_CASE("an empty array can be moved too") {
+    run_on_device([] {
+        DeviceArray empty(0);
+        DeviceArray source(moved(empty));
+        DeviceArray target(500);
+        target = moved(source);
+        require(target.size() == 0 && target.data() == nullptr,
+                "The source was empty, so the target must be empty now. Its size() is {}.",
+                target.size());
+    });
+    require_no_leaks();
+}
+
 TEST_CASE("moving an array into itself changes nothing") {
     const std::vector<float> values = random_values<float>(33, -100, 100);
     run_on_device([&] {

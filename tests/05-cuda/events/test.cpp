@@ -48,6 +48,14 @@ struct Caller {
         }
         // Two positive terms round once each, and their sum once more: 2u, and a little over.
         require_close("out", host_out.values(), expected, {.relative = 3 * unit_roundoff<float>});
+
+        std::vector<float> roots(host_a.values().begin(), host_a.values().end());
+        std::vector<float> squares(host_b.values().begin(), host_b.values().end());
+        for (float& value : roots) value = std::sqrt(value);
+        for (float& value : squares) value *= value;
+        const Explain in_place{.advice = "blend also leaves its results in `a` and `b`."};
+        require_equal("a", a.to_host(), roots, in_place);
+        require_equal("b", b.to_host(), squares, in_place);
     }
 
     HostArray host_a;

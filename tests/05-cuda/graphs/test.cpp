@@ -116,6 +116,28 @@ TEST_CASE("each iteration is one launch of a graph that is made once") {
     require(graph_calls.executables_destroyed == 1, "The executable must be destroyed, once.");
 }
 
+TEST_CASE("the iterations follow the work in the stream, and have ended when repeat returns") {
+    if (!simulated()) return;
+    Solver solver(300);
+    const Stream idle;
+    const Marker before;
+    const Marker after;
+    // An idle stream's work is ordered only after what the host has waited for.
+    const Report report = run_on_device([&] {
+        before.put_in(solver.stream);
+        solver.run(2);
+        after.put_in(idle);
+    });
+    for (const Operation& kernel : operations(report, OperationKind::kernel)) {
+        require(happens_before(report.operations.front(), kernel),
+                "The graph may start before the caller's earlier work has ended.\nLaunch it in "
+                "`stream`.");
+        require(happens_before(kernel, report.operations.back()),
+                "repeat returns while the launches are only queued.\nWait for the stream after the "
+                "last one.");
+    }
+}
+
 TEST_CASE("speed", "[.time]") {
     Solver solver(10'000);
     time_on_host([&] { solver.run(500); });

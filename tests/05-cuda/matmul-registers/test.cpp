@@ -35,8 +35,10 @@ struct Product {
     }
 
     Shape shape;
-    std::vector<float> host_a = quarters(shape.rows * shape.depth, 50);
-    std::vector<float> host_b = quarters(shape.depth * shape.columns, 50);
+    // One of the two has values that are too fine for a __half.
+    std::vector<float> host_a = quarters(shape.rows * shape.depth, shape.depth % 2 == 0 ? 3000 : 4);
+    std::vector<float> host_b =
+        quarters(shape.depth * shape.columns, shape.depth % 2 == 0 ? 4 : 3000);
     DeviceBuffer<float> a{"a", host_a};
     DeviceBuffer<float> b{"b", host_b};
     DeviceBuffer<float> c{"c", static_cast<std::size_t>(shape.rows* shape.columns)};

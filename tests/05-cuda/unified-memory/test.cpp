@@ -83,17 +83,39 @@ TEST_CASE("the peak may be negative, and may be the first or the last element") 
     }
 }
 
+TEST_CASE("the gain may be negative") {
+    Signal signal(1000);
+    signal.gain = -signal.gain;
+    run_on_device([&] { signal.run(); });
+    signal.check();
+}
+
+TEST_CASE("amplify follows the work that is already in its stream") {
+    if (!simulated()) return;
+    Signal signal(300);
+    const Marker marker;
+    const Report report = run_on_device([&] {
+        marker.put_in(signal.stream);
+        signal.run();
+    });
+    const std::vector<Operation> kernels = operations(report, OperationKind::kernel);
+    require(!kernels.empty(), "No kernel ran. Keep the launch of `scale`.");
+    require(happens_before(report.operations.front(), kernels.front()),
+            "The kernel may start before the caller's earlier work has ended.\nLaunch it in "
+            "`stream`.");
+}
+
 TEST_CASE("pages move ahead of their use") {
     if (!simulated()) return;
     const int n = 10'007;
     CAPTURE(n);
     Signal signal(n);
     const Stream later;
-    const DeviceBuffer<float> marker("marker", 1);
+    const Marker marker;
     // An idle stream's work is ordered only after what the host has waited for.
     const Report report = run_on_device([&] {
         signal.run();
-        require_success(cudaMemsetAsync(marker.data(), 0, marker.bytes(), later.get()), "A memset");
+        marker.put_in(later);
     });
     const std::vector<Operation> kernels = operations(report, OperationKind::kernel);
     require(kernels.size() == 1, "You launched {} kernels. Keep the one.", kernels.size());
@@ -133,12 +155,12 @@ TEST_CASE("amplify does not wait for other streams") {
     if (!simulated()) return;
     Signal signal(300);
     const std::array<Stream, 2> others;
-    const DeviceBuffer<float> first("first", 1);
-    const DeviceBuffer<float> second("second", 1);
+    const Marker first;
+    const Marker second;
     const Report report = run_on_device([&] {
-        require_success(cudaMemsetAsync(first.data(), 0, 4, others[0].get()), "A memset");
+        first.put_in(others[0]);
         signal.run();
-        require_success(cudaMemsetAsync(second.data(), 0, 4, others[1].get()), "A memset");
+        second.put_in(others[1]);
     });
     const std::vector<Operation> memsets = operations(report, OperationKind::memset);
     require(may_overlap(memsets.front(), memsets.back()),

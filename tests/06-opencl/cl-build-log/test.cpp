@@ -7,12 +7,15 @@ using namespace course;
 
 TEST_CASE("a failed build throws a std::runtime_error that holds the compiler's log") {
     // The preprocessor puts the name together, so it is in the log and not in the source.
+    // Three other errors come before it.
     const std::string number = std::to_string(random_value<int>(100, 999));
     const std::string typo = "misspelt_" + number;
     const std::string source =
         "#define JOIN(a, b) a##b\n"
-        "__kernel void broken(__global int* out) { *out = JOIN(misspelt_, " +
-        number + "); }";
+        "__kernel void broken(__global int* out) {\n"
+        "    out[0] = first_of_several;\n    out[1] = second_of_several;\n"
+        "    out[2] = third_of_several;\n    out[3] = JOIN(misspelt_, " +
+        number + ");\n}";
     opencl::run([&] {
         try {
             build_with_radius(opencl::session().context, source, 1);
@@ -23,8 +26,9 @@ TEST_CASE("a failed build throws a std::runtime_error that holds the compiler's 
                             error.what()));
         } catch (const std::runtime_error& error) {
             require(std::string_view(error.what()).find(typo) != std::string_view::npos,
-                    "The log names the undeclared {}, but your message does not. It is:\n{}", typo,
-                    error.what());
+                    "The log names the undeclared {}, but your message does not. Put the whole log "
+                    "in it. It is:\n{}",
+                    typo, error.what());
             return;
         }
         fail("The source has an error, but nothing was thrown.");

@@ -50,6 +50,15 @@ TEST_CASE("every day's balance is right") {
     require_no_leaks();
 }
 
+TEST_CASE("a day's growth may be 0") {
+    const int days = 1025;
+    Account account{days};
+    account.host_growth[days / 3] = 0;
+    account.growth = {"growth", account.host_growth};
+    run_on_device([&] { account.run(); });
+    account.require_right();
+}
+
 TEST_CASE("no thread walks through all the days") {
     const int days = 16'411;
     const Account account{days};

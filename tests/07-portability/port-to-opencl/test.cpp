@@ -40,9 +40,12 @@ void require_shared_work(const opencl::Trace& trace, int length, int work_items)
 TEST_CASE("the port counts as the CUDA program does") {
     const cl::Program program = opencl::build(source_path("port-to-opencl.cl"));
     using Case = std::array<int, 3>;
-    for (const Case& shape : opencl::driver_sizes<Case>({{4001, 3, 64}, {1, 2, 256}, {257, 1, 96}},
-                                                        {{300'007, 1, 7}, {70'001, 300, 32}},
-                                                        {{20'000'003, 528, 256}})) {
+    std::vector<Case> shapes =
+        opencl::driver_sizes<Case>({{4001, 3, 64}, {1, 2, 256}, {257, 1, 96}},
+                                   {{300'007, 1, 7}, {70'001, 300, 32}}, {{20'000'003, 528, 256}});
+    // Some GPUs allow only 256 work-items in a group.
+    if (!on_gpu()) shapes.push_back({700, 1, 512});
+    for (const Case& shape : shapes) {
         const int length = shape[0];
         const int blocks = shape[1];
         const int threads = shape[2];

@@ -60,6 +60,7 @@ struct Warp : Attachments {
     bool changed_memory = false;
     bool has_used_whole_slice = false;
     bool has_ended_long_run = false;
+    bool synced_with_active_mask = false;  // It called __syncwarp(__activemask()).
 };
 
 constexpr u32 barriers_per_block = 16;

@@ -3,6 +3,7 @@
 
 #include "exec/registers.hpp"
 #include "isa/decoder.hpp"
+#include "program/next_use.hpp"
 
 namespace warpsim {
 namespace {
@@ -79,6 +80,20 @@ void reduce(Exchange& all) {
     });
 }
 
+// CUDA does not promise that any lanes are together here. So if the mask is for a __syncwarp(),
+// each lane gets only itself, and a program that needs the barrier shows its race.
+void active_mask(Step& step) {
+    const Instruction* use = next_use(*step.frame->function, *step.op);
+    if (use == nullptr || use->kind != InstructionKind::warp_barrier) {
+        return write_same(step, step.op->out[0], step.lanes);
+    }
+    step.warp->synced_with_active_mask = true;
+    for (const unsigned lane : each_lane(step.lanes)) {
+        Step alone(step.grid, step.warp, step.frame, step.op, lane_bit[lane]);
+        write_same(alone, step.op->out[0], lane_bit[lane]);
+    }
+}
+
 }  // namespace
 
 bool decode_collective(Decoder& d) {
@@ -87,7 +102,7 @@ bool decode_collective(Decoder& d) {
     if (d.opcode == "activemask") {
         d.op.kind = InstructionKind::vote;
         d.output(0);
-        d.op.run = [](Step& step) { write_same(step, step.op->out[0], step.lanes); };
+        d.op.run = active_mask;
         return true;
     }
     if (d.opcode == "shfl") {

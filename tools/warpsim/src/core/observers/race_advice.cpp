@@ -25,6 +25,11 @@ std::string race_advice(const Sources& sources, const AccessRecord& earlier,
         return "If the kernel updates an array in place from its neighbours, write to a second "
                "buffer instead. Within one block, a __syncthreads() between the two would also do.";
     }
+    if (!shared && !one_element && earlier.warp != later.warp && earlier.line == later.line &&
+        earlier.kind == AccessKind::store && later.kind == AccessKind::store) {
+        return "Two warps write the same element. Does the index give each thread its own, with "
+               "all of threadIdx in it? If they must share one, use an atomic.";
+    }
     if (earlier.line == later.line || both_write || !shared) {
         return fmt::format(
             "If several threads update one element, use an atomic such as atomicAdd. If one step "

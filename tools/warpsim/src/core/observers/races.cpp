@@ -279,13 +279,17 @@ private:
             who += fmt::format(" of block {}", coordinates_text(past.block, grid.setup.grid));
         Note own = note(step, lane, verb_for(record_.kind));
         own.location = location_in(grid, record_.line);
+        const bool overwrites =
+            shared_ && access_.region().written[access_.offsets[lane]] == well_defined;
+        const std::string advice =
+            step.warp->synced_with_active_mask && past.block == record_.block &&
+                    past.warp == record_.warp
+                ? std::string(active_mask_advice)
+                : race_advice(grid.sources, past, record_, shared_, is_contended(lane), overwrites);
         return {
             fmt::format("race on {}, {}", describe(grid, access_.object), where(step)),
             {{location_in(grid, past.line), fmt::format("{} {}", who, verb_for(past.kind))}, own},
-            fmt::format("Nothing orders the two. {}",
-                        race_advice(grid.sources, past, record_, shared_, is_contended(lane),
-                                    shared_ && access_.region().written[access_.offsets[lane]] ==
-                                                   well_defined))};
+            fmt::format("Nothing orders the two. {}", advice)};
     }
 
     const Access& access_;

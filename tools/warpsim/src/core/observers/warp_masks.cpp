@@ -70,8 +70,7 @@ private:
         report(part, lane, [&] {
             return fmt::format(
                 "A shuffle's width must be 1, 2, 4, 8, 16 or 32, and this one is {}. Round it up, "
-                "and "
-                "give the spare lanes a neutral value such as 0.",
+                "and give the spare lanes a neutral value such as 0.",
                 width);
         });
     }
