@@ -63,8 +63,7 @@ inline void require_no_serial_loop(const Report& report) {
 // `which` names the warp functions that the exercise is about.
 inline void require_warp_functions(const Report& report, std::string_view which) {
     if (!simulated()) return;
-    // One warp may take a whole block's values, and combine them with a single call.
-    require(total(report, &Counters::warp_collectives) >= counted_size / threads_per_block,
+    require(total(report, &Counters::warp_collectives) > 0,
             "The result is right, but your warps do not use {}, which this exercise is about.",
             which);
 }

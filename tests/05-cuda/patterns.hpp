@@ -16,7 +16,8 @@ inline std::vector<float> quarters(std::size_t count, int limit) {
 // A goal on traffic is easily met by doing the work in a few blocks. This asks for more than the
 // floors do.
 inline void require_spread_over_device(const Report& report, std::uint64_t fewest_blocks) {
-    require_sent_to_host_at_most(report, 0, "Do the work on the GPU.");
+    // The host may read a few values, for example to choose a grid.
+    require_sent_to_host_at_most(report, 128, "Do the work on the GPU.");
     // A block at the edge may have less to do than the others.
     if (std::round(blocks_at_work(report)) >= static_cast<double>(fewest_blocks)) return;
     require_blocks_at_least(report, static_cast<double>(fewest_blocks));

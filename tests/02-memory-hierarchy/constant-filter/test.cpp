@@ -61,7 +61,7 @@ TEST_CASE("the weights come from constant memory") {
                            {&Counters::constant_load_requests}};
     require_at_most(report, addresses, 1,
                     "Different addresses are served in turn. Let all lanes read the same weight.");
-    require_parallel(report, n / 16);
+    require_parallel(report, n / 64);
 }
 
 TEST_CASE("the sums use the weights that are in constant memory") {

@@ -42,8 +42,7 @@ TEST_CASE("the values pass through shared memory") {
                      "The result is right. Now get it by way of a __shared__ array.");
     require_parallel(report, n / 8);
     if (!simulated()) return;
-    // A block of one warp needs only __syncwarp(), which is not counted.
-    require(total(report, &Counters::barriers) > 0 || report.launches.back().block.volume() <= 32,
+    require(total(report, &Counters::barriers) + total(report, &Counters::warp_barriers) > 0,
             "Your kernel has no barrier, so no thread reads what another one put in shared memory."
             "\nLet each thread store one value there, and read back the value of another.");
 }

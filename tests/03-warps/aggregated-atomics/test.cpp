@@ -54,9 +54,11 @@ TEST_CASE("lanes with the same key share one atomic") {
     }
     const Report report = check_counts(keys);
     const Metric atomics = atomics_per_warp();
-    require_at_most(report, atomics, groups / atomics.items,
-                    "That is how many different keys an average warp holds here. Let one lane add "
-                    "for all the lanes that have its key.");
+    // The tenth more is for warps that take other keys than a run of 32.
+    require_at_most(
+        report, atomics, 1.1 * groups / atomics.items,
+        "That is about how many different keys an average warp holds here. Let one lane "
+        "add for all the lanes that have its key.");
     require_input_read_once(report);
     require_at_most(report, shared_requests_per_warp(), 16,
                     "The keys are compared one by one in shared memory. __match_any_sync compares "

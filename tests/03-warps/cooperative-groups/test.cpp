@@ -61,10 +61,12 @@ TEST_CASE("short rows share a warp") {
                         "Let the threads of a tile read neighbouring columns of one row.");
 
         std::uint64_t threads = 0;
+        std::uint64_t spare = 0;  // The rest of the last block, and one more block.
         for (const warpsim::Launch& launch : report.launches) {
             threads += launch.grid.volume() * launch.block.volume();
+            spare = std::max(spare, 2 * launch.block.volume() - 1);
         }
-        require(threads <= counted_size + threads_per_block,
+        require(threads <= counted_size + spare,
                 "You launched {} threads, where {} give each row a tile.\nHow many rows does a "
                 "block take now?",
                 threads, counted_size);

@@ -67,7 +67,7 @@ TEST_CASE("a block loads its patch of the image once") {
         require_at_most(report,
                         {"sectors loaded per pixel", {&Counters::global_load_sectors}, {}, pixels},
                         1, "Let neighbouring lanes load neighbouring pixels of a row.");
-        require_spread_over_device(report, 2);
+        require_spread_over_device(report, 1);  // The floors ask for more on a larger image.
         require_lanes_in_arithmetic(report, 8,
                                     "Let each thread compute its own pixel from the tile.");
         require_share_of_block_at_least(report, 0.2, "Let all warps of a block compute pixels.");

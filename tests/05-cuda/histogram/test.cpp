@@ -59,7 +59,8 @@ TEST_CASE("few atomics reach global memory") {
     require_spread_over_device(report, 8);
     require_at_most(
         report, {"bytes moved per byte counted", {&Counters::global_load_sectors}, {}, n / 32.0}, 2,
-        "Read each byte once, and let neighbouring lanes read neighbours.");
+        "Read each byte once, and let neighbouring lanes read neighbours.\nPartial histograms in "
+        "global memory count too, so use few of those.");
     require_at_least(report, lanes_per_request, 8,
                      "Let all threads of a block count, with atomics in shared memory.");
     require_share_of_block_at_least(report, 0.2, "Let all warps of a block count.");

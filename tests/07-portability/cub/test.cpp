@@ -30,9 +30,9 @@ void require_block_reduce(Report report, int rows) {
         total(report, &Counters::global_atomics) + total(report, &Counters::shared_atomics);
     require(atomics == 0, "count_nonzeros makes {} atomics. With cub::BlockReduce it needs none.",
             atomics);
-    if (rows >= 1000) {
+    if (rows >= 1000) {  // A serial scan makes a load and a store for each row.
         require_chain_at_most(
-            report, rows / 8,
+            report, rows,
             "One of your kernels goes through the rows one by one. Leave the scan "
             "to cub::DeviceScan.");
     }

@@ -87,7 +87,7 @@ void check_multiply(const std::vector<double>& values, const Matrix& matrix) {
 
 TEST_CASE("Kokkos does the copy and the loop") {
     kokkos::start();
-    for (const auto& [rows, cols] : {std::array{5, 3}, {1, 1}, {45, 1031}, {2053, 37}}) {
+    for (const auto& [rows, cols] : {std::array{5, 3}, {1, 1}, {45, 1031}, {8209, 9}}) {
         CAPTURE(rows, cols);
         const auto values = random_values<double>(static_cast<std::size_t>(rows) * cols, -2, 2);
         const Matrix matrix("matrix", rows, cols);

@@ -235,7 +235,11 @@ void require_parallel(const Report& report, std::size_t teams, std::string_view 
                    other.accesses > launch.accesses;
         });
         if (launch.threads_known && (largest || !launch.openacc)) {
-            require_threads(launch, teams, advice);
+            // One team may finish what a much larger kernel began.
+            const bool is_small = std::ranges::any_of(report.launches, [&](const Launch& other) {
+                return other.accesses > 5 * launch.accesses;
+            });
+            require_threads(launch, is_small ? 1 : teams, advice);
         }
     }
     const Launches launches = judged(report.launches, 0);

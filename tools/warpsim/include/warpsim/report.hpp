@@ -86,6 +86,7 @@ struct Counters {
     std::uint64_t instructions = 0;         // PTX instructions, one for each warp.
     std::uint64_t active_lanes = 0;         // Summed over `instructions`; 32 each at best.
     std::uint64_t accesses = 0;             // To global and shared memory, one for each lane.
+    std::uint64_t warp_barriers = 0;        // __syncwarp(), and a tile's sync().
 };
 
 enum class Space { global, shared, constant, local };

@@ -54,6 +54,7 @@ public:
         line.float_operations += u64{op.float_operations} * lane_count(step.lanes);
         if ((op.flow == Flow::plain && op.role != Role::matrix) || step.lanes == 0) return;
         if (op.flow == Flow::barrier) ++line.barriers;
+        if (op.kind == InstructionKind::warp_barrier) ++line.warp_barriers;
         if (op.collective != nullptr) ++line.warp_collectives;
         if (op.role == Role::matrix) ++line.matrix_instructions;
     }

@@ -40,6 +40,7 @@ inline constexpr auto counter_fields = std::array{
     CounterField{"instructions", &Counters::instructions},
     CounterField{"active_lanes", &Counters::active_lanes},
     CounterField{"accesses", &Counters::accesses},
+    CounterField{"warp_barriers", &Counters::warp_barriers},
 };
 static_assert(counter_fields.size() * sizeof(std::uint64_t) == sizeof(Counters));
 
