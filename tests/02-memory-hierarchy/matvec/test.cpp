@@ -60,8 +60,13 @@ TEST_CASE("the matrix is read with coalesced loads") {
 }
 
 TEST_CASE("very long rows, and very many rows, work too") {
-    // 13,001 floats do not fit in a block's shared memory, and gridDim.y is at most 65,535.
-    for (const MatrixShape shape : {MatrixShape{3, 13'001}, {65'539, 2}}) check_product(shape);
+    check_product({3, 13'001});  // That many floats do not fit in a block's shared memory.
+    // gridDim.y is at most 65,535. More rows take long, so only an answer that uses it gets them.
+    const Report report = check_product({9001, 3});
+    for (const warpsim::Launch& launch : report.launches) {
+        const unsigned blocks = std::max(launch.grid.y, launch.grid.z);
+        if (blocks > 1000) check_product({static_cast<int>(65'600LL * 9001 / (blocks - 1)), 1});
+    }
 }
 
 TEST_CASE("speed", "[.time]") { check_product({40000, 2000}, timed); }

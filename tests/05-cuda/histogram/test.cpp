@@ -61,9 +61,10 @@ TEST_CASE("few atomics reach global memory") {
         report, {"bytes moved per byte counted", {&Counters::global_load_sectors}, {}, n / 32.0}, 2,
         "Read each byte once, and let neighbouring lanes read neighbours.\nPartial histograms in "
         "global memory count too, so use few of those.");
-    require_at_least(report, lanes_per_request, 8,
-                     "Let all threads of a block count, with atomics in shared memory.");
-    require_share_of_block_at_least(report, 0.2, "Let all warps of a block count.");
+    // A thread that counts alone makes at least 2. One thread may still clear and merge the bins.
+    require_at_most(report, {"memory requests per byte", memory_requests, {}, n}, 1.5,
+                    "One thread counts while the others wait. Let all threads of a block count, "
+                    "with atomics in shared memory.");
 }
 
 TEST_CASE("all bytes may fall in one bin") {

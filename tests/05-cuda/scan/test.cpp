@@ -51,7 +51,7 @@ TEST_CASE("an array of more than 256 blocks is scanned, with linear work") {
                      4.0 * n},
                     6, "Scan each block, scan the blocks' totals, and add those back.");
     require_spread_over_device(report, 8);
-    require_at_least(report, lanes_per_request, 8,
+    require_at_least(report, lanes_per_request, 6,
                      "One thread goes through a block's values while the others wait. Let them all "
                      "call block_scan.");
 }

@@ -52,7 +52,13 @@ TEST_CASE("each cell comes from global memory about once, and then from shared m
                      1.0 / 32},
                     1.5, "Let neighbouring threads load neighbouring cells of a row of the patch.");
     require_lanes_in_arithmetic(report, 8, "Let each thread update its own cells of the tile.");
-    require_share_of_block_at_least(report, 0.2, "Let all warps of a block update cells.");
+    for (const warpsim::Launch& launch : report.launches) {
+        // This leaves room for threads that only load the halo, and for tiles past the edge.
+        const std::uint64_t threads = launch.grid.volume() * launch.block.volume();
+        require(6 * launch.storing_threads >= threads,
+                "Only {} of your {} threads store a cell.\nLet all warps of a block update cells.",
+                launch.storing_threads, threads);
+    }
 }
 
 TEST_CASE("the updates use the values in shared memory") {
