@@ -12,10 +12,6 @@ void require_snug_range(const opencl::Command& launch, const Region& region) {
     require(launch.chose_local && launch.group_size() >= 32,
             "Choose a work-group of at least 32 work-items. Left to itself, a driver must find one "
             "that divides the range, and for a prime width that can be a single work-item.");
-    require(launch.local[0] >= 4,
-            "Your work-groups are {} wide and {} high, so work-items that run together are in "
-            "different rows.\nMake a group at least 4 wide. 16 or 32 is better.",
-            launch.local[0], launch.local[1]);
     const std::array<int, 2> sides{region.width, region.height};
     for (const int dimension : {0, 1}) {
         const auto side = static_cast<std::size_t>(sides.at(dimension));

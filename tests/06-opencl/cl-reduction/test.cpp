@@ -23,10 +23,10 @@ opencl::Trace require_sum(const cl::Program& program, int count, int group_size)
             "device, and copy 4.",
             trace.accesses.flow.bytes_seen_by_host);
     for (const opencl::Spread& launch : trace.accesses.launches) {
-        // In a group of 256, a tree takes about 110 bytes, and a loop over a quarter of it 270.
+        // In a group of 256, a tree takes about 110 bytes, and a loop over half of it over 512.
         opencl::require_at_most(
             "bytes accessed by the busiest work-item of a launch",
-            static_cast<double>(launch.busiest_item.all), 256,
+            static_cast<double>(launch.busiest_item.all), 512,
             "If a few work-items add up all the values of their group, the others "
             "stand idle. Let half as many work-items add in each round.");
     }

@@ -66,9 +66,8 @@ Wording wording(Problem problem) {
         return {FaultKind::race,
                 "race on {}: gangs do not wait for each other at the end of a loop",
                 "One gang can be in the next loop, or in the next step, while another is still in\n"
-                "this one. Only the end of a `parallel` region waits for all gangs. Give each gang "
-                "loop\n"
-                "a region of its own, and keep a loop over steps on the host, outside the region."};
+                "this one. Only the end of a `parallel` region waits for all gangs. Give each\n"
+                "gang loop a region of its own, and keep a loop over steps on the host."};
     case Problem::redundant_gangs:
         return {
             FaultKind::race, "race on {}: every gang runs the code outside a gang loop",
@@ -80,23 +79,19 @@ Wording wording(Problem problem) {
             FaultKind::race, "race on {}: an iteration reads what another iteration wrote",
             "This loop is shared out among threads, so its iterations run at the same time. If\n"
             "each needs the value from the one before, make it `loop seq` and share out another\n"
-            "loop. If the variable gathers a sum or a maximum, this loop needs a `reduction` "
-            "clause."};
+            "loop. If the variable gathers a sum or a maximum, add a `reduction` clause."};
     case Problem::host_array_race:
         return {
             FaultKind::race, "race on {}",
             "No barrier lies between the two. A thread may read what another writes only after a\n"
-            "barrier: `omp for` ends with one, unless it has `nowait`. If both threads write, "
-            "does\n"
-            "each run the whole loop? `omp parallel` repeats the work, and `omp for` divides it."};
+            "barrier: `omp for` ends with one, unless it has `nowait`. If both threads write,\n"
+            "does each run the whole loop? `omp parallel` repeats work; `omp for` divides it."};
     case Problem::host_variable_race:
         return {FaultKind::race, "race on {}",
-                "All threads share what is declared outside a parallel region. Declare an inner "
-                "loop's\n"
-                "index, a temporary or a buffer inside the region, or name it in a `private` "
-                "clause. A\n"
-                "sum needs a `reduction` clause. Change a shared variable in `omp single`, after a "
-                "barrier."};
+                "All threads share what is declared outside a parallel region. Declare an inner\n"
+                "loop's index, a temporary or a buffer inside the region, or name it in a\n"
+                "`private` clause. A sum needs a `reduction` clause. Change a shared variable in\n"
+                "`omp single`, after a barrier."};
     case Problem::unordered_queues:
         return {FaultKind::unsynchronized, "missing wait: unordered work uses {}",
                 "Only work in one queue runs in order. Work without async waits for no queue.\n"
