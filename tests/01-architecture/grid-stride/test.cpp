@@ -63,7 +63,7 @@ TEST_CASE("the threads share the work") {
     require(busiest <= std::uint64_t{2} * part,
             "Your busiest thread wrote {} elements. An even share is {} or {}.", busiest, part,
             part + 1);
-    require_threads_at_least(report, blocks * block_size / 8);
+    require_threads_at_least(report, blocks * block_size / 8.0);
 }
 
 TEST_CASE("a thread takes as many turns as the length needs") {
