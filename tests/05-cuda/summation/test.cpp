@@ -86,14 +86,14 @@ TEST_CASE("a thread keeps small values that follow a large one") {
                     "into the next addition.\nIf you already do, add the threads' sums in a tree.");
 }
 
-TEST_CASE("a thread's error does not grow with the number of its values") {
-    check_sum<float>(large_then_small(threads, 2000 * threads + 1, roundoff<float>),
-                     "Adding in short runs only delays the loss. Carry what is lost into the next "
-                     "addition.");
-}
-
 TEST_CASE("the block keeps small sums that follow a large one") {
     check_each_type([](double unit) { return large_then_small(1, threads, unit); },
                     "The small sums are lost one by one. If you add the threads' sums in a tree, "
                     "the small ones meet each other first.");
+}
+
+TEST_CASE("a thread's error does not grow with the number of its values") {
+    check_sum<float>(large_then_small(threads, 2000 * threads + 1, roundoff<float>),
+                     "Adding in short runs only delays the loss. Carry what is lost into the next "
+                     "addition.");
 }
