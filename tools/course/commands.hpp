@@ -23,6 +23,8 @@ struct RunOptions {
     std::string html;
     std::vector<std::string> allowed;
     std::uint64_t hang_budget = 0;  // 0: warpsim's own.
+    bool estimate = false;
+    std::string gpu = "h100";  // A built-in one, or the path of a file from `calibrate`.
     bool no_profile = false;
     bool no_debug_pass = false;
     Arguments program_arguments;

@@ -71,6 +71,12 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     command
         ->add_option("--hang-budget", options.hang_budget, "Steps before a kernel counts as hung")
         ->check(CLI::PositiveNumber.description(""));
+    CLI::Option* estimate =
+        command->add_flag("--estimate", options.estimate,
+                          "Estimate each launch's time on a GPU, and say what limits it");
+    command->add_option("--gpu", options.gpu, "h100 (the default), h200, or a file from calibrate")
+        ->type_name("NAME")
+        ->needs(estimate);
     command->add_flag("--no-profile", options.no_profile, "Leave out the profile");
     command->add_flag("--no-debug-pass", options.no_debug_pass,
                       "Compile faster, and miss faults that the optimiser erases");
@@ -79,6 +85,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
         ->allow_extra_args(false);
     command->footer(
         "What follows -- goes to nvcc.\n\nExamples:\n  ./course run sum.cu --html sum.html\n"
+        "  ./course run sum.cu --estimate --gpu h200\n"
         "  ./course run sum.cu --allow leak --arg 1000 --arg=-v -- -DTILE=32");
     return command;
 }

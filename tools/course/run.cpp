@@ -50,23 +50,25 @@ Arguments simulator_environment(const RunOptions& options) {
     set("WARPSIM_HTML", page);
     set("WARPSIM_ALLOW", fmt::format("{}", fmt::join(options.allowed, ",")));
     set("WARPSIM_HANG_BUDGET", options.hang_budget > 0 ? std::to_string(options.hang_budget) : "");
-    set("WARPSIM_PROFILE", options.no_profile ? "" : "1");
+    set("WARPSIM_PROFILE", options.no_profile || options.estimate ? "" : "1");
+    environment.push_back("WARPSIM_ESTIMATE=" + (options.estimate ? options.gpu : ""));
     return environment;
 }
 
 Arguments simulator_compiler(Workspace& workspace, const RunOptions& options) {
-    workspace.build({"warpsim"});
+    workspace.build(options.estimate ? Arguments{"warpsim", "warpsim_estimate"}
+                                     : Arguments{"warpsim"});
     Arguments compiler = {workspace.catalog().warpsim_nvcc};
-    if (options.no_debug_pass) compiler.emplace_back("--no-debug-pass");
+    if (options.no_debug_pass || options.estimate) compiler.emplace_back("--no-debug-pass");
     return compiler;
 }
 
 Arguments native_compiler(const Workspace& workspace, const RunOptions& options) {
     if (!options.report.empty() || !options.html.empty() || !options.allowed.empty() ||
-        options.hang_budget > 0) {
+        options.hang_budget > 0 || options.estimate) {
         throw std::runtime_error(
-            "--report, --html, --allow and --hang-budget are warpsim's: use them with --device "
-            "sim");
+            "--report, --html, --allow, --hang-budget and --estimate are warpsim's: use them with "
+            "--device sim");
     }
     const Gpu& gpu = nvidia_gpu();
     if (!gpu.missing.empty()) {

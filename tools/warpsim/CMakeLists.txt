@@ -75,6 +75,21 @@ warpsim_add_part(cudart -Og cudart/runtime cudart/api)
 target_include_directories(warpsim_cudart PRIVATE src/cudart)
 target_link_libraries(warpsim_cudart PRIVATE warpsim_debug_info)
 
+# The estimator is loaded only when WARPSIM_ESTIMATE asks for it, so a first check does not build it.
+file(GLOB sources CONFIGURE_DEPENDS src/estimate/*.cpp src/estimate/*/*.cpp)
+add_library(warpsim_estimator OBJECT ${sources} src/core/observers/request_cost.cpp)
+set_target_properties(warpsim_estimator PROPERTIES
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8 POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+target_compile_options(warpsim_estimator PRIVATE ${arithmetic} ${fast})
+target_include_directories(warpsim_estimator PUBLIC src/estimate)
+cmake_path(REPLACE_FILENAME CUDAToolkit_NVCC_EXECUTABLE ptxas OUTPUT_VARIABLE ptxas)
+target_compile_definitions(warpsim_estimator PRIVATE WARPSIM_PTXAS="${ptxas}")
+target_link_libraries(warpsim_estimator PUBLIC warpsim_internals nlohmann_json::nlohmann_json)
+add_library(warpsim_estimate MODULE)
+target_link_libraries(warpsim_estimate PRIVATE warpsim_estimator)
+target_link_options(warpsim_estimate PRIVATE LINKER:--no-undefined)
+
 # warpsim-nvcc reads this list and not the library, so a change inside warpsim changes no object.
 add_custom_command(TARGET warpsim POST_BUILD VERBATIM
     COMMAND "${CMAKE_NM}" --dynamic --defined-only --just-symbols $<TARGET_FILE:warpsim>

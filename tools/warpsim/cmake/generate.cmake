@@ -1,4 +1,4 @@
-# Writes the two files that warpsim's sources include: the toolkit's error names, and the HTML page.
+# Writes the files that warpsim's sources include: the toolkit's error names, the HTML page and the GPUs.
 file(STRINGS "${cuda_include_dir}/driver_types.h" errors REGEX "^ *cuda(Success|Error[A-Za-z0-9]+) *= *[0-9]+")
 list(TRANSFORM errors REPLACE "^ *([A-Za-z0-9]+) *= *([0-9]+).*" "Entry{\\2, \"\\1\"},")
 list(JOIN errors "\n" errors)
@@ -10,3 +10,13 @@ file(READ page/page.css style)
 file(READ page/page.js script)
 string(CONFIGURE "${page}" page @ONLY)
 file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+
+file(GLOB files CONFIGURE_DEPENDS gpus/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+set(gpus "")
+foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    file(READ "${file}" constants)
+    string(APPEND gpus "BuiltIn{\"${name}\", R\"gpu(${constants})gpu\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT gpus.inc CONTENT "@gpus@" @ONLY)

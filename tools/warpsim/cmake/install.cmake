@@ -8,6 +8,8 @@ function(warpsim_install)
     set_target_properties(warpsim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS warpsim warpsim_headers EXPORT warpsim-targets
             LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+    set_target_properties(warpsim_estimate PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS warpsim_estimate LIBRARY DESTINATION lib)
     install(FILES "$<TARGET_FILE_DIR:warpsim>/libwarpsim.exports" DESTINATION lib)
     install(DIRECTORY "${source}/include/" DESTINATION include)
     install(EXPORT warpsim-targets NAMESPACE warpsim:: DESTINATION ${package})

@@ -4,9 +4,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "warpsim/estimate.hpp"
 
 namespace warpsim {
 
@@ -128,6 +131,7 @@ struct Launch : Counters {
     // barrier to the next, those of its busiest warp.
     std::uint64_t longest_chain = 0;
     std::vector<LineCounters> lines;
+    std::optional<Estimate> estimate{};  // With WARPSIM_ESTIMATE, unless the launch failed.
 };
 
 enum class OperationKind {
@@ -166,6 +170,8 @@ struct Operation {
     std::size_t position = 0;        // 1 for the first operation of its stream.
     std::vector<std::size_t> after;  // For each stream, how many of its operations must come first.
     std::vector<BufferUse> buffers{};
+    double estimated_start = 0;  // With WARPSIM_ESTIMATE: seconds since the first operation.
+    double estimated_seconds = 0;
 };
 
 // True if streams, events or the host's waiting make `first` end before `second` starts.
@@ -188,6 +194,7 @@ struct Report {
     std::uint64_t allocations = 0;
     std::uint64_t frees = 0;
     std::uint64_t bytes_migrated_to_host = 0;  // See count_migrations().
+    std::optional<RunEstimate> estimate{};     // With WARPSIM_ESTIMATE.
 };
 
 }  // namespace warpsim

@@ -43,10 +43,18 @@ void set_hang_budget(std::uint64_t steps);
 // device has written them. Those pages are locked, so do not pass them to a system call meanwhile.
 void count_migrations(bool counts);
 
+// True if WARPSIM_ESTIMATE names a GPU. Large launches are then only sampled, so their results are
+// incomplete, and cudaEventElapsedTime gives estimated times.
+bool is_estimating();
+
 std::string to_json(const Report& report);
 
 // A short table of the costliest source lines of each kernel.
 std::string to_profile(const Report& report);
+
+// For each kernel: its estimated time, what limits it, and its costliest lines. Empty if the report
+// has no estimate.
+std::string to_estimate_summary(const Report& report);
 
 // One self-contained page: the faults, the annotated source, and each line's requests drawn.
 std::string to_html(const Report& report);

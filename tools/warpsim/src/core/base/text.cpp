@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include <cxxabi.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <memory>
@@ -15,6 +16,21 @@ std::string grouped(std::uint64_t number) {
 
 std::string counted(std::uint64_t number, std::string_view noun) {
     return grouped(number).append(" ").append(noun).append(number == 1 ? "" : "s");
+}
+
+std::string shortened(std::string_view text, std::size_t width) {
+    return text.size() <= width ? std::string(text) : fmt::format("{:.{}}...", text, width - 3);
+}
+
+std::string wrapped(std::string start, std::string_view words) {
+    const std::size_t indent = start.size();
+    while (indent + words.size() > text_width) {
+        const std::size_t end = words.rfind(' ', text_width - indent);
+        if (end == std::string_view::npos) break;
+        start.append(words.substr(0, end)).append("\n").append(indent, ' ');
+        words.remove_prefix(end + 1);
+    }
+    return start.append(words).append("\n");
 }
 
 std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }

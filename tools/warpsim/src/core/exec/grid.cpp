@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "exec/occupancy.hpp"
 #include "exec/registers.hpp"
 #include "exec/scheduler.hpp"
 
 namespace warpsim {
 namespace {
 
-constexpr u32 reserved_shared_bytes = 1024;
 constexpr u32 bank_row_bytes = 128;
 
 std::array<u32, 3> coordinates(u64 number, const Extent& extent) {
@@ -59,6 +59,24 @@ void Grid::add(std::unique_ptr<InternalObserver> observer) {
     internal_observers_.push_back(std::move(observer));
 }
 
+void Grid::add_check(std::unique_ptr<InternalObserver> check) {
+    checks_.push_back(check.get());
+    add(std::move(check));
+}
+
+void Grid::drop_checks() {
+    has_dropped_checks = true;
+    for (InternalObserver* check : checks_) {
+        check->on_launch_end();
+        for (auto* list :
+             {&observers_, &instruction_observers, &result_observers_, &access_observers}) {
+            std::erase(*list, check);
+        }
+        std::erase(loop_observers, check);
+        std::erase_if(internal_observers_, [&](const auto& owned) { return owned.get() == check; });
+    }
+}
+
 void Grid::run() {
     notify(&Observer::on_launch_start,
            LaunchInfo{kernel.name, setup.grid, setup.block,
@@ -80,13 +98,18 @@ void Grid::run_blocks() {
     std::vector<std::unique_ptr<Block>> spare;
     u64 started = 0;
     std::size_t wanted = 1;
-    while (started < setup.grid.volume() || !resident.empty()) {
+    while (true) {
         while (started < setup.grid.volume() && resident.size() < wanted) {
+            const std::optional<u64> number =
+                picker != nullptr ? picker->next_block(!resident.empty()) : started;
+            if (!number) break;
             if (spare.empty()) spare.push_back(make_block());
             resident.push_back(std::move(spare.back()));
             spare.pop_back();
-            start(*resident.back(), started++);
+            start(*resident.back(), *number);
+            ++started;
         }
+        if (resident.empty()) return;
         for (std::unique_ptr<Block>& block : resident) {
             run_until_stalled(*this, *block);
             if (block->live_warps > 0) continue;
@@ -131,7 +154,7 @@ void Grid::start(Block& block, u64 number) {
     for (Warp& warp : block.warps) {
         warp.live = low_bits(setup.block.volume() - u64{warp.index} * warp_size);
         warp.async_copies.clear();
-        warp.has_used_whole_slice = warp.has_ended_long_run = false;
+        warp.has_used_whole_slice = warp.has_ended_long_run = warp.synced_with_active_mask = false;
         Frame& frame = open_frame(entry, warp, 0, warp.live);
         warp.paths.assign(1, Path{&frame, 0, warp.live});
     }

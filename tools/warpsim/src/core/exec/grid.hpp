@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -55,6 +56,15 @@ struct DeviceOutput {
     LineId line = 0;  // Of the first printf.
 };
 
+// Chooses which blocks of a launch run, and in what order.
+class BlockPicker {
+public:
+    virtual ~BlockPicker() = default;
+
+    // Null if no block is to start now. `others_wait` if all running blocks wait for another one.
+    virtual std::optional<u64> next_block(bool others_wait) = 0;
+};
+
 class Grid {
 public:
     Grid(Module& code, const Kernel& entry, const LaunchSetup& launch, DeviceMemory& device,
@@ -63,6 +73,12 @@ public:
     // Observers get each event in the order in which they were added.
     void add(Observer& observer);
     void add(std::unique_ptr<InternalObserver> observer);
+
+    // Such an observer sees the launch end after `checked_steps`.
+    void add_check(std::unique_ptr<InternalObserver> check);
+    void drop_checks_if_due() {
+        if (steps >= checked_steps && !has_dropped_checks) drop_checks();
+    }
 
     // Throws KernelError or Stop.
     void run();
@@ -98,6 +114,9 @@ public:
     DeviceOutput output;
     u64 steps = 0;
     bool wanted_workspace = false;
+    BlockPicker* picker = nullptr;  // Without one, all blocks run, in the order of their numbers.
+    u64 checked_steps = ~u64{0};
+    bool has_dropped_checks = false;
 
     std::vector<Observer*> instruction_observers;
     std::vector<Observer*> access_observers;
@@ -105,12 +124,14 @@ public:
 
 private:
     void run_blocks();
+    void drop_checks();
     std::unique_ptr<Block> make_block() const;
     void start(Block& block, u64 number);
 
     std::vector<Observer*> observers_;
     std::vector<Observer*> result_observers_;
     std::vector<std::unique_ptr<InternalObserver>> internal_observers_;
+    std::vector<InternalObserver*> checks_;
     u32 shared_bytes_ = 0;
     std::vector<std::unique_ptr<Frame>> frames_;
     std::map<const Function*, std::vector<Frame*>> spare_frames_;

@@ -216,6 +216,7 @@ private:
 // hang budget.
 bool run_warp(Grid& grid, Warp& warp) {
     for (bool is_long = false;; is_long = true) {
+        grid.drop_checks_if_due();
         TimeSlice slice(grid, warp);
         const bool busy = slice.run();
         if (slice.has_polled() || grid.module.is_debug_build()) return busy;

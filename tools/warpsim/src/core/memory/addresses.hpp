@@ -53,4 +53,6 @@ constexpr u32 interleaved(u32 offset, unsigned lane) {
     return (offset / 16 * warp_size + lane) * 16 + offset % 16;
 }
 
+constexpr u32 not_interleaved(u32 offset) { return offset / (16 * warp_size) * 16 + offset % 16; }
+
 }  // namespace warpsim::address

@@ -8,32 +8,14 @@
 namespace warpsim {
 namespace {
 
-// Most instructions repeat one pattern of addresses from warp to warp, moved along by whole units.
-struct Pattern {
-    const Instruction* op = nullptr;
-    StateSpace space = StateSpace::generic;
-    LaneMask lanes = 0;
-    unsigned cost = 0;
-    Lanes<u32> offsets{};
-
-    [[nodiscard]] bool matches(const Access& access, const Lanes<u32>& actual, u32 unit) const {
-        const u32 shift = actual[0] - offsets[0];
-        u32 difference = shift % unit;
-        for (unsigned lane = 0; lane < warp_size; ++lane)
-            difference |= (actual[lane] - offsets[lane]) ^ shift;
-        return difference == 0 && op == access.step->op && lanes == access.lanes &&
-               space == access.region().space;
-    }
-};
-
-struct Sample {
+struct KeptRequest {
     Object object;
     RequestSample request;
 };
 
 struct LineState {
     Counters counters;
-    std::vector<Sample> samples;
+    std::vector<KeptRequest> samples;
 };
 
 class Counter : public InternalObserver {
@@ -101,7 +83,8 @@ public:
             LineCounters& line = launch_.lines.emplace_back();
             add_to(line, lines_[id]->counters);
             line.location = sources_.location_of(id);
-            for (const Sample& sample : lines_[id]->samples) line.samples.push_back(sample.request);
+            for (const KeptRequest& sample : lines_[id]->samples)
+                line.samples.push_back(sample.request);
         }
         std::sort(launch_.lines.begin(), launch_.lines.end(),
                   [](const auto& one, const auto& other) {
@@ -127,24 +110,21 @@ private:
         const Request& request = *access.request;
         Lanes<u32> offsets = access.offsets;
         for (u32& offset : offsets) offset += region.base % sector_bytes;
-        Pattern& pattern = patterns_[reinterpret_cast<u64>(access.step->op) / sizeof(Instruction) %
-                                     patterns_.size()];
-        if (pattern.matches(access, offsets, shared ? bank_bytes : sector_bytes))
-            return pattern.cost;
-        const unsigned cost =
-            shared ? wavefronts(offsets, access.lanes, request.bytes,
-                                request.kind == AccessKind::store)
-                   : distinct_pieces(offsets, access.lanes, std::countr_zero(sector_bytes));
-        pattern = {access.step->op, region.space, access.lanes, cost, offsets};
-        keep_if_costliest(access, cost, state.samples);
-        return cost;
+        return costs_.find(access, offsets, shared ? bank_bytes : sector_bytes, [&] {
+            const unsigned cost =
+                shared ? wavefronts(offsets, access.lanes, request.bytes,
+                                    request.kind == AccessKind::store)
+                       : distinct_pieces(offsets, access.lanes, std::countr_zero(sector_bytes));
+            keep_if_costliest(access, cost, state.samples);
+            return cost;
+        });
     }
 
     static void keep_if_costliest(const Access& access, unsigned cost,
-                                  std::vector<Sample>& samples) {
+                                  std::vector<KeptRequest>& samples) {
         const bool is_store = access.request->kind == AccessKind::store;
         const bool shared = access.region().space == StateSpace::shared;
-        auto kept = std::find_if(samples.begin(), samples.end(), [&](const Sample& sample) {
+        auto kept = std::find_if(samples.begin(), samples.end(), [&](const KeptRequest& sample) {
             return sample.request.is_store == is_store &&
                    (shared ? sample.object.name == access.object.name
                            : sample.object.region == access.object.region);
@@ -173,7 +153,7 @@ private:
     const Sources& sources_;
     Launch& launch_;
     std::vector<std::unique_ptr<LineState>> lines_;
-    std::array<Pattern, 256> patterns_{};
+    CostCache costs_;
 };
 
 }  // namespace

@@ -38,6 +38,7 @@ Module::Module(std::string_view text, const InstructionSet& decoders, Sources& l
                DeviceMemory& memory, Module* optimised)
     : isa(decoders),
       sources(lines),
+      text_(text),
       syntax_(ptx::parse(text)),
       optimised_(optimised),
       decoded_(syntax_.functions.size()) {

@@ -44,6 +44,9 @@ public:
 
     [[nodiscard]] bool is_debug_build() const { return optimised_ != nullptr; }
 
+    [[nodiscard]] std::string_view text() const { return text_; }
+    [[nodiscard]] std::size_t function_count() const { return syntax_.functions.size(); }
+
     // By a symbol of either build.
     std::optional<Kernel> kernel(const std::string& symbol);
     Region* variable(const std::string& symbol);
@@ -73,6 +76,7 @@ private:
     u64 function_address(u32 index);
     std::vector<const ptx::Variable*> shared_variables_of(u32 kernel) const;
 
+    std::string_view text_;
     ptx::Module syntax_;
     Module* optimised_;
     std::vector<std::unique_ptr<Function>> decoded_;

@@ -52,6 +52,46 @@ Json line_json(const LineCounters& line) {
     return json;
 }
 
+Json hot_line_json(const HotLine& line) {
+    return {{"file", line.file}, {"line", line.line}, {"share", line.share}};
+}
+
+Json estimate_json(const Estimate& estimate) {
+    Json utilization;
+    for (std::size_t unit = 0; unit < unit_count; ++unit) {
+        utilization[std::string(limit_texts[unit].name)] = estimate.utilization[unit];
+    }
+    const Occupancy& occupancy = estimate.occupancy;
+    const Roofline& roofline = estimate.roofline;
+    return {
+        {"utilization", utilization},
+        {"occupancy",
+         {{"warps", occupancy.warps},
+          {"max_warps", occupancy.max_warps},
+          {"blocks", occupancy.blocks},
+          {"registers", occupancy.registers},
+          {"capped_by", occupancy_cap_names.at(static_cast<std::size_t>(occupancy.capped_by))}}},
+        {"roofline",
+         {{"operations", roofline.operations},
+          {"bytes", roofline.bytes},
+          {"unit", text_of(roofline.unit).name},
+          {"peak_operations_per_second", roofline.peak_operations_per_second},
+          {"peak_bytes_per_second", roofline.peak_bytes_per_second}}},
+        {"l2_bytes", estimate.l2_bytes},
+        {"machine_instructions", estimate.machine_instructions},
+        {"blocks_run", estimate.blocks_run},
+        {"hot_lines", array_of(estimate.hot_lines, hot_line_json)},
+        {"caveats", estimate.caveats}};
+}
+
+Json run_estimate_json(const RunEstimate& run) {
+    return {{"gpu", run.gpu},
+            {"multiprocessors", run.multiprocessors},
+            {"seconds", run.seconds},
+            {"is_sampled", run.is_sampled},
+            {"is_fully_checked", run.is_fully_checked}};
+}
+
 Json launch_json(const Launch& launch) {
     Json json = {{"kernel", launch.kernel},
                  {"grid", {launch.grid.x, launch.grid.y, launch.grid.z}},
@@ -65,6 +105,11 @@ Json launch_json(const Launch& launch) {
                  {"longest_chain", launch.longest_chain},
                  {"lines", array_of(launch.lines, line_json)}};
     for (const auto& [name, field] : counter_fields) json[name] = launch.*field;
+    if (launch.estimate) {
+        json["estimated_seconds"] = launch.estimate->seconds;
+        json["limited_by"] = text_of(launch.estimate->limited_by).name;
+        json["estimate"] = estimate_json(*launch.estimate);
+    }
     return json;
 }
 
@@ -77,41 +122,47 @@ Json buffer_json(const BufferUse& use) {
 }
 
 Json operation_json(const Operation& operation) {
-    return {{"kind", operation_names.at(static_cast<std::size_t>(operation.kind))},
-            {"name", operation.name},
-            {"stream", operation.stream},
-            {"bytes", operation.bytes},
-            {"pageable", operation.pageable},
-            {"in_graph", operation.in_graph},
-            {"position", operation.position},
-            {"after", operation.after},
-            {"buffers", array_of(operation.buffers, buffer_json)}};
+    Json json = {{"kind", operation_names.at(static_cast<std::size_t>(operation.kind))},
+                 {"name", operation.name},
+                 {"stream", operation.stream},
+                 {"bytes", operation.bytes},
+                 {"pageable", operation.pageable},
+                 {"in_graph", operation.in_graph},
+                 {"position", operation.position},
+                 {"after", operation.after},
+                 {"buffers", array_of(operation.buffers, buffer_json)}};
+    if (operation.estimated_seconds > 0) {
+        json["estimated_start"] = operation.estimated_start;
+        json["estimated_seconds"] = operation.estimated_seconds;
+    }
+    return json;
 }
 
 // Source files need not be UTF-8.
-std::string text_of(const Json& json) {
+std::string dumped(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace
 
 std::string to_json(const Report& report) {
-    std::string text = text_of({{"version", format_version},
-                                {"faults", array_of(report.faults, fault_json)},
-                                {"warnings", array_of(report.warnings, fault_json)},
-                                {"operations", array_of(report.operations, operation_json)},
-                                {"bytes_to_device", report.bytes_to_device},
-                                {"bytes_to_host", report.bytes_to_host},
-                                {"bytes_on_device", report.bytes_on_device},
-                                {"bytes_migrated_to_host", report.bytes_migrated_to_host},
-                                {"allocations", report.allocations},
-                                {"frees", report.frees}});
+    std::string text = dumped({{"version", format_version},
+                               {"faults", array_of(report.faults, fault_json)},
+                               {"warnings", array_of(report.warnings, fault_json)},
+                               {"operations", array_of(report.operations, operation_json)},
+                               {"bytes_to_device", report.bytes_to_device},
+                               {"bytes_to_host", report.bytes_to_host},
+                               {"bytes_on_device", report.bytes_on_device},
+                               {"bytes_migrated_to_host", report.bytes_migrated_to_host},
+                               {"allocations", report.allocations},
+                               {"frees", report.frees}});
     // One launch at a time: as a tree, thousands of them would take gigabytes.
     text.pop_back();
+    if (report.estimate) text += ",\"estimate\":" + dumped(run_estimate_json(*report.estimate));
     text += ",\"launches\":[";
     for (const Launch& launch : report.launches) {
         text.append(&launch == report.launches.data() ? "\n" : ",\n")
-            .append(text_of(launch_json(launch)));
+            .append(dumped(launch_json(launch)));
     }
     return text + "]}\n";
 }
@@ -134,10 +185,10 @@ std::string page_data(const Report& report) {
             for (const Location& location : fault.locations) add_source(location);
         }
     }
-    return text_of({{"faults", array_of(report.faults, fault_json)},
-                    {"warnings", array_of(report.warnings, fault_json)},
-                    {"kernels", kernels},
-                    {"sources", sources}});
+    return dumped({{"faults", array_of(report.faults, fault_json)},
+                   {"warnings", array_of(report.warnings, fault_json)},
+                   {"kernels", kernels},
+                   {"sources", sources}});
 }
 
 }  // namespace warpsim

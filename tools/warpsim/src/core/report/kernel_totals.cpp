@@ -1,7 +1,11 @@
 #include "report/kernel_totals.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
 #include "report/counter_fields.hpp"
 
 namespace warpsim {
@@ -27,7 +31,34 @@ void merge(std::vector<LineCounters>& lines, const LineCounters& more) {
     if (cost(more) > cost(*known)) known->samples = more.samples;
 }
 
+std::string text_of(const Extent& extent) {
+    std::string text = std::to_string(extent.x);  // A comma in it would read as a second argument.
+    if (extent.y > 1 || extent.z > 1) text += "x" + std::to_string(extent.y);
+    return extent.z > 1 ? text + "x" + std::to_string(extent.z) : text;
+}
+
 }  // namespace
+
+std::string launch_text(const Launch& launch) {
+    return fmt::format("{}<<<{}, {}>>>", shortened(launch.kernel, 48), text_of(launch.grid),
+                       text_of(launch.block));
+}
+
+std::vector<EstimatedGroup> estimated_groups(const Report& report) {
+    std::vector<EstimatedGroup> groups;
+    std::map<std::pair<std::string, std::string>, std::size_t> indices;
+    for (const Launch& launch : report.launches) {
+        if (!launch.estimate) continue;
+        const auto [entry, is_new] =
+            indices.try_emplace({launch.kernel, launch_text(launch)}, groups.size());
+        if (is_new) groups.push_back({&launch});
+        EstimatedGroup& group = groups[entry->second];
+        ++group.launches;
+        group.seconds += launch.estimate->seconds;
+        if (launch.estimate->seconds > group.slowest->estimate->seconds) group.slowest = &launch;
+    }
+    return groups;
+}
 
 std::vector<KernelTotal> kernel_totals(const Report& report) {
     std::vector<KernelTotal> totals;

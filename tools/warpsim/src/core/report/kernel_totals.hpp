@@ -12,6 +12,18 @@ struct KernelTotal : Launch {
 
 std::vector<KernelTotal> kernel_totals(const Report& report);
 
+// The estimated launches that have the same kernel and shape.
+struct EstimatedGroup {
+    const Launch* slowest = nullptr;
+    std::uint64_t launches = 0;
+    double seconds = 0;
+};
+
+std::vector<EstimatedGroup> estimated_groups(const Report& report);
+
+// "scale<<<64x64, 256>>>"
+std::string launch_text(const Launch& launch);
+
 // The faults, the totals and the source files that they name, as JSON for the HTML page.
 std::string page_data(const Report& report);
 

@@ -26,16 +26,6 @@ double ratio(u64 part, u64 whole) {
     return static_cast<double>(part) / static_cast<double>(std::max<u64>(whole, 1));
 }
 
-std::string text_of(const Extent& extent) {
-    std::string text = std::to_string(extent.x);  // A comma in it would read as a second argument.
-    if (extent.y > 1 || extent.z > 1) text += "x" + std::to_string(extent.y);
-    return extent.z > 1 ? text + "x" + std::to_string(extent.z) : text;
-}
-
-std::string shortened(std::string_view text, std::size_t width) {
-    return text.size() <= width ? std::string(text) : fmt::format("{:.{}}...", text, width - 3);
-}
-
 std::vector<Row> costliest_rows(const KernelTotal& kernel) {
     std::vector<Row> rows;
     for (const LineCounters& line : kernel.lines) {
@@ -82,8 +72,7 @@ std::string to_profile(const Report& report) {
     for (std::size_t index = 0; index < std::min(kernels.size(), most_kernels); ++index) {
         const KernelTotal& kernel = kernels[index];
         text += fmt::format(
-            "\n{}<<<{}, {}>>>{}: {:.1f} of 32 lanes active, {}\n", shortened(kernel.kernel, 48),
-            text_of(kernel.grid), text_of(kernel.block),
+            "\n{}{}: {:.1f} of 32 lanes active, {}\n", launch_text(kernel),
             kernel.launches > 1 ? fmt::format(" ({} launches)", grouped(kernel.launches)) : "",
             ratio(kernel.active_lanes, kernel.instructions), counted(kernel.registers, "register"));
         int previous = 0;

@@ -13,10 +13,11 @@ constexpr std::size_t output_kept_of_a_hang = 2000;
 
 // The checks that apply to either build of a kernel.
 void add_checks(Grid& grid) {
-    for (const auto check :
-         {check_bounds, check_races, check_initialisation, check_barriers, check_warp_masks}) {
-        grid.add(check(grid));
-    }
+    grid.add(check_bounds(grid));
+    grid.add_check(check_races(grid));
+    grid.add_check(check_initialisation(grid));
+    grid.add(check_barriers(grid));
+    grid.add(check_warp_masks(grid));
 }
 
 }  // namespace
@@ -40,26 +41,41 @@ u64 Simulator::run_debug_pass(KernelCode code, const LaunchSetup& setup, FaultLo
     return grid.steps;
 }
 
+void Simulator::add_observers(Grid& grid, Launch& launch, Footprint& footprint) {
+    const LaunchSetup& setup = grid.setup;
+    launch.kernel = grid.kernel.name;
+    launch.grid = setup.grid;
+    launch.block = setup.block;
+    launch.shared_bytes = grid.kernel.static_shared_bytes + setup.dynamic_shared_bytes;
+    launch.registers = setup.registers;
+    launch.spill_bytes = setup.spill_bytes;
+    add_checks(grid);
+    grid.add_check(check_shared_aliases(grid));
+    grid.add(check_progress(grid, hang_budget, on_long_run));
+    grid.add(count_into(grid, launch));
+    grid.add(measure_spread(launch));
+    grid.add_check(record_footprint(footprint));
+    for (Observer* observer : observers) grid.add(*observer);
+}
+
+void Simulator::take_output(Grid& grid, DeviceOutput& output) const {
+    if (faults.total(FaultKind::hang) > 0 && grid.output.printed.size() > output_kept_of_a_hang) {
+        grid.output.printed.resize(output_kept_of_a_hang);
+        grid.output.printed += "...\n";
+    }
+    if (output.printed.empty()) output.line = grid.output.line;
+    output.printed += grid.output.printed;
+    output.errors += grid.output.errors;
+}
+
 void Simulator::run(KernelCode code, const LaunchSetup& setup, const FaultLog& debug_faults,
                     Launch& launch, Footprint& footprint, DeviceOutput& output) {
     std::array<u64, fault_kind_names.size()> before{};
     for (std::size_t kind = 0; kind < before.size(); ++kind)
         before[kind] = faults.total(static_cast<FaultKind>(kind));
 
-    launch.kernel = code.kernel.name;
-    launch.grid = setup.grid;
-    launch.block = setup.block;
-    launch.shared_bytes = code.kernel.static_shared_bytes + setup.dynamic_shared_bytes;
-    launch.registers = setup.registers;
-    launch.spill_bytes = setup.spill_bytes;
     Grid grid(code.module, code.kernel, setup, memory, faults, warnings);
-    add_checks(grid);
-    grid.add(check_shared_aliases(grid));
-    grid.add(check_progress(grid, hang_budget, on_long_run));
-    grid.add(count_into(grid, launch));
-    grid.add(measure_spread(launch));
-    grid.add(record_footprint(footprint));
-    for (Observer* observer : observers) grid.add(*observer);
+    add_observers(grid, launch, footprint);
     std::exception_ptr ending;
     try {
         grid.run();
@@ -73,13 +89,7 @@ void Simulator::run(KernelCode code, const LaunchSetup& setup, const FaultLog& d
         if (kind != FaultKind::unsupported && faults.total(kind) == before[index])
             faults.adopt(debug_faults, kind);
     }
-    if (faults.total(FaultKind::hang) > 0 && grid.output.printed.size() > output_kept_of_a_hang) {
-        grid.output.printed.resize(output_kept_of_a_hang);
-        grid.output.printed += "...\n";
-    }
-    if (output.printed.empty()) output.line = grid.output.line;
-    output.printed += grid.output.printed;
-    output.errors += grid.output.errors;
+    take_output(grid, output);
     if (ending) std::rethrow_exception(ending);
 }
 

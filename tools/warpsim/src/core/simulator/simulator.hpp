@@ -27,6 +27,10 @@ public:
     void run(KernelCode code, const LaunchSetup& setup, const FaultLog& debug_faults,
              Launch& launch, Footprint& footprint, DeviceOutput& output);
 
+    // What run() does before and after the grid runs.
+    void add_observers(Grid& grid, Launch& launch, Footprint& footprint);
+    void take_output(Grid& grid, DeviceOutput& output) const;
+
     Sources sources;
     DeviceMemory memory;
     FaultLog faults{sources};

@@ -164,6 +164,7 @@ std::pair<u8*, u8*> open_row(Runtime& state, u64 address, u64 bytes, AccessKind 
     if (use == footprint.end()) use = footprint.insert(use, {region->base, kind, 0, {}});
     if (use->spans.empty() || use->spans.back().end != address) use->spans.push_back({address, 0});
     use->spans.back().end = address + bytes;
+    if (kind == AccessKind::store && bytes == region->bytes) region->is_incomplete = false;
     const u64 offset = address - region->base;
     return {region->data + offset, region->written != nullptr ? region->written + offset : nullptr};
 }

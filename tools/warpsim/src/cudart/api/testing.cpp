@@ -45,6 +45,8 @@ void count_migrations(bool counts) {
     });
 }
 
+bool is_estimating() { return runtime().estimated.has_value(); }
+
 void add_observer(Observer& observer) {
     query([&](Runtime& state) {
         std::vector<Observer*>& all = state.observers;

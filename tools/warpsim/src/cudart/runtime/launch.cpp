@@ -11,6 +11,16 @@ constexpr u64 debug_steps_per_kernel = 15'000'000;
 
 void run_kernel(Runtime& state, KernelEntry& entry, const LaunchSetup& setup,
                 Footprint& footprint) {
+    if (state.estimated) {
+        try {
+            state.estimated->run({*entry.binary->module, *entry.kernel}, setup,
+                                 state.report.launches.emplace_back(), footprint,
+                                 state.timeline.output);
+        } catch (const EstimateError& error) {
+            refuse_to_run(error.what());
+        }
+        return;
+    }
     FaultLog debug_faults(state.sources);
     Module* debug = entry.debug_steps < debug_steps_per_kernel
                         ? state.registry.debug_module_of(*entry.binary)

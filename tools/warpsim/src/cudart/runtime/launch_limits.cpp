@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "exec/occupancy.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/limits.hpp"
 
@@ -13,12 +14,6 @@ namespace {
 // CUDA 13 reports a bad shape as it does any bad argument.
 constexpr cudaError_t bad_shape =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
-
-// Registers come in 256s to each warp, from four equal files.
-u64 warps_by_registers(const KernelEntry& entry) {
-    return limits::registers_per_sm / 4 /
-           round_up(u64{std::max(entry.registers, 1U)} * warp_size, 256) * 4;
-}
 
 u64 volume(const dim3& extent) { return Extent{extent.x, extent.y, extent.z}.volume(); }
 
@@ -35,7 +30,8 @@ bool exceeds(const dim3& extent, const std::array<int, 3>& limit) {
 u64 most_threads_per_block(const KernelEntry& entry) {
     const u64 bound =
         entry.kernel->max_threads != 0 ? entry.kernel->max_threads : limits::threads_per_block;
-    return std::min(bound, warps_by_registers(entry) * warp_size);
+    return std::min(bound,
+                    warps_by_registers(limits::registers_per_sm, entry.registers) * warp_size);
 }
 
 u64 most_dynamic_shared_bytes(const KernelEntry& entry) {
@@ -47,12 +43,10 @@ u32 blocks_per_multiprocessor(const KernelEntry& entry, u64 threads, u64 dynamic
     if (threads > limits::threads_per_block ||
         dynamic_shared_bytes > most_dynamic_shared_bytes(entry))
         return 0;
-    const u64 warps = round_up(threads, warp_size) / warp_size;
-    const u64 shared = round_up(entry.kernel->static_shared_bytes + dynamic_shared_bytes +
-                                    limits::shared_reserved_per_block,
-                                128);
-    return std::min({u64{limits::blocks_per_sm}, limits::threads_per_sm / warp_size / warps,
-                     warps_by_registers(entry) / warps, limits::shared_per_sm / shared});
+    return std::ranges::min(blocks_allowed(
+        {limits::threads_per_sm, limits::blocks_per_sm, limits::registers_per_sm,
+         limits::shared_per_sm},
+        {threads, entry.registers, entry.kernel->static_shared_bytes + dynamic_shared_bytes}));
 }
 
 void check_launch(Runtime& state, const KernelEntry& entry, const LaunchCall& call) {

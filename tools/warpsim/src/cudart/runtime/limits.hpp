@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "exec/occupancy.hpp"
+
 namespace warpsim::limits {
 
 constexpr int threads_per_block = 1024;
@@ -14,7 +16,7 @@ constexpr int registers_per_sm = 65536;
 constexpr int shared_per_block = 48 * 1024;
 constexpr int shared_per_block_opt_in = 163 * 1024;
 constexpr int shared_per_sm = 164 * 1024;
-constexpr int shared_reserved_per_block = 1024;
+constexpr int shared_reserved_per_block = reserved_shared_bytes;
 constexpr int constant_bytes = 64 * 1024;
 
 }  // namespace warpsim::limits

@@ -1,33 +1,8 @@
 #include "runtime/registry.hpp"
 
-#include <fmt/format.h>
-
-#include <charconv>
-
 #include "runtime/work.hpp"
 
 namespace warpsim {
-namespace {
-
-// ptxas -v says, for each kernel:
-//   Function properties for NAME
-//       16 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads
-//   Used 12 registers, ...
-void read_resources(std::string_view log, KernelEntry& entry) {
-    const std::size_t start = log.find(fmt::format("Function properties for {}\n", entry.symbol));
-    if (start == std::string_view::npos) return;
-    const auto number_before = [&](std::string_view words, unsigned& number) {
-        const std::size_t end = log.find(words, start);
-        if (end == std::string_view::npos) return;
-        std::from_chars(log.data() + log.find_last_not_of("0123456789", end - 1) + 1,
-                        log.data() + end, number);
-    };
-    number_before(" bytes stack frame", entry.stack_bytes);
-    number_before(" bytes spill stores", entry.spill_bytes);
-    number_before(" registers", entry.registers);
-}
-
-}  // namespace
 
 Module& Registry::module_of(Binary& binary) {
     if (binary.ptx.empty())
@@ -54,7 +29,7 @@ KernelEntry& Registry::kernel(const void* host_function) {
     if (!entry.kernel) {
         entry.kernel = module_of(*entry.binary).kernel(entry.symbol);
         require(entry.kernel.has_value(), cudaErrorInvalidDeviceFunction);
-        read_resources(entry.binary->ptxas_log, entry);
+        static_cast<Resources&>(entry) = resources_of(entry.symbol, entry.binary->ptxas_log);
     }
     return entry;
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "report/ptxas_log.hpp"
 #include "simulator/simulator.hpp"
 
 namespace warpsim {
@@ -18,13 +19,10 @@ struct Binary {
     std::unique_ptr<Module> debug_module;
 };
 
-struct KernelEntry {
+struct KernelEntry : Resources {
     Binary* binary = nullptr;
     std::string symbol;
     std::optional<Kernel> kernel;
-    unsigned registers = 32;  // Unless ptxas has said.
-    unsigned spill_bytes = 0;
-    unsigned stack_bytes = 0;
     std::optional<u64> dynamic_shared_limit;
     u64 debug_steps = 0;  // Spent so far on its -G build.
 };

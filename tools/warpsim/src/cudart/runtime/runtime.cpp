@@ -17,6 +17,7 @@ Runtime::Runtime() {
                    "smaller input shows the same faults.\n",
                    kernel, grouped(done), grouped(blocks));
     };
+    if (!settings.estimated_gpu.empty()) start_estimating(*this, settings.estimated_gpu);
 }
 
 // Never destroyed: the program's static destructors may call it, and the report comes after those.
@@ -105,6 +106,7 @@ void Runtime::check_leaks() {
 Report Runtime::take_report() {
     Report taken = std::exchange(report, {});
     taken.bytes_migrated_to_host = timeline.hazards.migrations.take_bytes_moved();
+    if (estimated) taken.estimate = take_run_estimate(*this, taken);
     taken.warnings = warnings.take();
     for (Fault& fault : faults.take()) {
         const bool ended_the_run =

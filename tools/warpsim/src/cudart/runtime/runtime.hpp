@@ -9,6 +9,7 @@
 
 #include "runtime/registry.hpp"
 #include "runtime/timeline.hpp"
+#include "simulator/estimated_runs.hpp"
 #include "warpsim/warpsim.hpp"
 
 #define WARPSIM_EXPORT extern "C" __attribute__((visibility("default")))
@@ -18,6 +19,7 @@ namespace warpsim {
 struct Settings {
     std::string report_path;
     std::string html_path;
+    std::string estimated_gpu;
     bool prints_profile = false;
     bool launches_block = false;  // CUDA_LAUNCH_BLOCKING
     std::array<bool, fault_kind_names.size()> allowed{};
@@ -26,6 +28,7 @@ struct Settings {
 
 // Ends the process with a message if a variable's value makes no sense.
 Settings settings_from_environment();
+[[noreturn]] void refuse_to_run(const std::string& problem);
 
 // The process's one simulator, and all that the CUDA runtime adds to it.
 struct Runtime : Simulator {
@@ -45,6 +48,7 @@ struct Runtime : Simulator {
         {cudaLimitMallocHeapSize, memory.heap_capacity}};
     u64 next_handle = 0x5800'0000;
     bool was_timed = false;
+    std::optional<EstimatedRuns> estimated;
 
     template <class Handle>
     Handle new_handle() {
@@ -61,6 +65,10 @@ struct Runtime : Simulator {
 
 Runtime& runtime();
 cudaError_t& last_error();
+
+// From now on, launches are sampled and estimated. Ends the process if that is not possible.
+void start_estimating(Runtime& state, const std::string& gpu);
+RunEstimate take_run_estimate(Runtime& state, const Report& report);
 
 // Prints the faults that nobody has taken, and writes the files asked for. True if there were any.
 bool publish_report(Runtime& state);

@@ -17,11 +17,6 @@ std::string_view variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
-[[noreturn]] void refuse(const std::string& problem) {
-    fmt::print(stderr, "warpsim: {}\n", problem);
-    std::_Exit(2);
-}
-
 // The path is absolute, as the program may change its directory before the file is written.
 std::string output_path(const char* name, std::string_view signature) {
     if (variable(name).empty()) return "";
@@ -31,7 +26,7 @@ std::string output_path(const char* name, std::string_view signature) {
         std::string start(256, '\0');
         std::ifstream(path).read(start.data(), std::ssize(start));
         if (start.find(signature) == std::string::npos) {
-            refuse(
+            refuse_to_run(
                 fmt::format("{}: {} exists and is another sort of file, so it was not replaced. "
                             "Choose another name.",
                             name, path.string()));
@@ -42,10 +37,17 @@ std::string output_path(const char* name, std::string_view signature) {
 
 }  // namespace
 
+void refuse_to_run(const std::string& problem) {
+    fmt::print(stderr, "warpsim: {}\n", problem);
+    (void)std::fflush(nullptr);
+    std::_Exit(2);
+}
+
 Settings settings_from_environment() {
     Settings settings;
     settings.report_path = output_path("WARPSIM_REPORT", json_signature);
     settings.html_path = output_path("WARPSIM_HTML", html_signature);
+    settings.estimated_gpu = variable("WARPSIM_ESTIMATE");
     settings.prints_profile = variable("WARPSIM_PROFILE") == "1";
     settings.launches_block = variable("CUDA_LAUNCH_BLOCKING") == "1";
     for (std::string_view rest = variable("WARPSIM_ALLOW"); !rest.empty();) {
@@ -53,14 +55,15 @@ Settings settings_from_environment() {
         rest.remove_prefix(std::min(kind.size() + 1, rest.size()));
         const auto* known = std::find(fault_kind_names.begin(), fault_kind_names.end(), kind);
         if (known == fault_kind_names.end())
-            refuse(fmt::format("WARPSIM_ALLOW: `{}` is not a kind of fault", kind));
+            refuse_to_run(fmt::format("WARPSIM_ALLOW: `{}` is not a kind of fault", kind));
         settings.allowed.at(known - fault_kind_names.begin()) = true;
     }
     if (const std::string_view budget = variable("WARPSIM_HANG_BUDGET"); !budget.empty()) {
         u64& steps = settings.hang_budget.emplace();
         const auto [end, error] = std::from_chars(budget.begin(), budget.end(), steps);
         if (error != std::errc{} || end != budget.end() || steps == 0) {
-            refuse(fmt::format("WARPSIM_HANG_BUDGET: `{}` is not a positive whole number", budget));
+            refuse_to_run(
+                fmt::format("WARPSIM_HANG_BUDGET: `{}` is not a positive whole number", budget));
         }
     }
     return settings;

@@ -120,8 +120,16 @@ void Timeline::execute(Stream& stream, const Work& work, bool in_graph) {
     if (work.kind == OperationKind::copy_to_device) report_.bytes_to_device += work.bytes;
     if (work.kind == OperationKind::copy_to_host) report_.bytes_to_host += work.bytes;
     if (work.kind == OperationKind::copy_on_device) report_.bytes_on_device += work.bytes;
-    if (!work.run || (failure_ && !work.runs_after_failure)) return;
+    const bool runs = work.run && (!failure_ || work.runs_after_failure);
+    if (runs) run(stream, work, operation);
+    if (estimator != nullptr) {
+        const bool launched = runs && work.kind == OperationKind::kernel;
+        estimator->schedule(report_.operations.back(),
+                            launched ? &report_.launches.back() : nullptr);
+    }
+}
 
+void Timeline::run(const Stream& stream, const Work& work, const Operation& operation) {
     const bool runs_on_host = work.kind == OperationKind::host_function;
     if (runs_on_host) hazards.lock_pages(stream.clock);
     is_in_host_function = runs_on_host;
@@ -149,7 +157,10 @@ void Timeline::record(Event& event, Stream& stream) {
     event.clock = stream.clock;
     event.stream = stream.number;
     event.position = stream.clock[stream.number];
-    event.time = std::chrono::steady_clock::now();
+    event.time = std::chrono::steady_clock::now().time_since_epoch();
+    if (estimator != nullptr) {
+        event.time = std::chrono::duration<double>(report_.operations.back().estimated_start);
+    }
 }
 
 void Timeline::wait(Stream& stream, const Event& event) {
@@ -252,6 +263,7 @@ void Timeline::query(const StreamClock& clock, bool& was_queried, const char* ca
 
 void Timeline::synchronize(const StreamClock& clock, const char* call) {
     join(host_, clock);
+    if (estimator != nullptr) estimator->wait_for(clock);
     hazards.retire(host_, clock);
     flush_output();
     if (call != nullptr)

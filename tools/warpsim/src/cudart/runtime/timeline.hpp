@@ -10,6 +10,7 @@
 
 #include "exec/grid.hpp"
 #include "runtime/hazards.hpp"
+#include "simulator/estimator.hpp"
 
 namespace warpsim {
 
@@ -49,8 +50,8 @@ struct Event {
     unsigned flags = 0;
     StreamClock clock;
     std::size_t stream = 0;
-    std::size_t position = 0;  // 0 until it is recorded.
-    std::chrono::steady_clock::time_point time;
+    std::size_t position = 0;              // 0 until it is recorded.
+    std::chrono::duration<double> time{};  // Estimated, or else on the host's clock.
     bool was_queried = false;
     Capture capture;
 };
@@ -109,6 +110,7 @@ public:
     void clear_errors();
 
     Hazards hazards;
+    Estimator* estimator = nullptr;
     DeviceOutput output;
     cudaError_t sticky_error = cudaSuccess;
     bool kernel_failed = false;
@@ -117,6 +119,7 @@ public:
 private:
     void order_after_earlier_work(Stream& stream);
     void execute(Stream& stream, const Work& work, bool in_graph);
+    void run(const Stream& stream, const Work& work, const Operation& operation);
 
     DeviceMemory& memory_;
     Report& report_;

@@ -1,0 +1,112 @@
+#include "code/ptx_outline.hpp"
+
+#include <algorithm>
+
+namespace warpsim {
+namespace {
+
+bool may_be_global(const Instruction& op) {
+    return op.space == StateSpace::global || op.space == StateSpace::generic;
+}
+
+bool reads_memory(const Instruction& op) {
+    return op.kind == InstructionKind::load || op.kind == InstructionKind::atomic;
+}
+
+bool accesses_memory(const Instruction& op) {
+    return reads_memory(op) || op.kind == InstructionKind::store ||
+           op.kind == InstructionKind::async_copy;
+}
+
+// Any value from memory may have come from global memory, except for a kernel's own parameters.
+bool branches_or_addresses_use_loads(const Function& function) {
+    std::vector<bool> is_loaded(function.slots);
+    const auto loaded = [&](Reg reg) { return bool{is_loaded[reg.slot]}; };
+    for (bool changed = true; std::exchange(changed, false);) {
+        for (const Instruction& op : function.code) {
+            const bool has_address = accesses_memory(op) && !op.in.empty();
+            if (op.guarded && loaded(op.guard)) return true;
+            if ((has_address || op.flow == Flow::branch_table) && loaded(op.in[0])) return true;
+            if (op.kind == InstructionKind::async_copy && loaded(op.in[1])) return true;
+            if (!(has_address && reads_memory(op)) && std::ranges::none_of(op.in, loaded)) continue;
+            for (const Reg out : op.out) {
+                changed = changed || !is_loaded[out.slot];
+                is_loaded[out.slot] = true;
+            }
+        }
+    }
+    return false;
+}
+
+// A loop's instructions lie together, and end with its only backward branch. Inner loops end first.
+std::vector<u32> innermost_loops(const Function& function, u32& loop_count) {
+    std::vector<u32> loops(function.code.size(), none);
+    for (u32 end = 0; end < loops.size(); ++end) {
+        const Instruction& op = function.code[end];
+        if (op.flow != Flow::branch || op.branch_target > end) continue;
+        std::replace(&loops[op.branch_target], &loops[end] + 1, none, loop_count++);
+    }
+    return loops;
+}
+
+std::vector<bool> block_starts(const Function& function) {
+    std::vector<bool> starts(function.code.size() + 1);
+    starts[0] = true;
+    for (u32 at = 0; at < function.code.size(); ++at) {
+        const Instruction& op = function.code[at];
+        if (op.flow == Flow::branch) starts[op.branch_target] = true;
+        for (const u32 target : op.targets) starts[target] = true;
+        if (op.flow != Flow::plain && op.flow != Flow::barrier && op.flow != Flow::collective) {
+            starts[at + 1] = true;
+        }
+    }
+    return starts;
+}
+
+void note_features(PtxOutline& outline, const Instruction& op, bool is_in_loop) {
+    const bool reads_global = reads_memory(op) && may_be_global(op);
+    outline.loads_global_memory |= reads_global || op.kind == InstructionKind::async_copy;
+    if (reads_global && is_in_loop) {
+        outline.may_wait_for_blocks |= op.kind == InstructionKind::load && op.order != Order::weak;
+        outline.may_take_from_queue |= op.kind == InstructionKind::atomic && !op.out.empty();
+    }
+    outline.has_partial_barriers |= op.kind == InstructionKind::mbarrier ||
+                                    (op.flow == Flow::barrier && op.barrier == BarrierMode::arrive);
+    outline.calls_runtime |= op.kind == InstructionKind::call && op.flow == Flow::plain;
+}
+
+}  // namespace
+
+PtxOutline::PtxOutline(const EstimatedKernel& kernel) {
+    std::vector<const char*> line_starts = {kernel.ptx.data()};
+    for (const char& letter : kernel.ptx) {
+        if (letter == '\n') line_starts.push_back(&letter + 1);
+    }
+    lines.resize(line_starts.size() + 1);
+    u32 loop_count = 0;
+    for (const Function* function : kernel.functions) {
+        depends_on_data |= branches_or_addresses_use_loads(*function);
+        const std::vector<u32> loops = innermost_loops(*function, loop_count);
+        const std::vector<bool> starts = block_starts(*function);
+        std::vector<Place>& own = places[function];
+        for (const Instruction& op : function->code) {
+            const std::size_t at = own.size();
+            Place& place = own.emplace_back();
+            if (starts[at]) {
+                place.starts_block = loop_of_block.size();
+                loop_of_block.push_back(loops[at]);
+            }
+            if (op.synthetic) continue;
+            note_features(*this, op, loops[at] != none);
+            place.ptx_line =
+                std::ranges::upper_bound(line_starts, op.mnemonic.data()) - line_starts.begin();
+            Line& line = lines[place.ptx_line];
+            if (line.op == nullptr || accesses_memory(op)) {
+                line = {&op, static_cast<u32>(loop_of_block.size() - 1)};
+            }
+        }
+    }
+    depends_on_data &= loads_global_memory;
+}
+
+}  // namespace warpsim

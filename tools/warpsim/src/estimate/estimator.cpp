@@ -1,0 +1,109 @@
+// The library's entry point. It keeps what the launches of a program have in common.
+#include <fmt/format.h>
+
+#include "explanation.hpp"
+#include "schedule.hpp"
+
+namespace warpsim {
+namespace {
+
+// A program with many launches gets smaller samples after this much work.
+constexpr double work_at_full_effort = 100'000'000;
+constexpr double reduced_effort = 0.1;
+
+class LaunchSample : public Recorder {
+public:
+    LaunchSample(const MachineCode& code, const Grid& grid, const Placement& placed, const Gpu& gpu,
+                 double& work_done)
+        : Recorder(code, grid.setup.grid, placed.occupancy.warps,
+                   std::min<u64>(placed.blocks_in_turn, 4 * placed.occupancy.blocks),
+                   work_done < work_at_full_effort ? 1 : reduced_effort),
+          code_(code),
+          sources_(grid.sources),
+          placed_(placed),
+          gpu_(gpu),
+          work_done_(work_done) {}
+
+    std::optional<Estimate> estimate() override {
+        const auto is_incomplete = [](const TracedBuffer& buffer) {
+            return buffer.is_read && buffer.was_incomplete;
+        };
+        const bool result_is_incomplete = static_cast<double>(blocks_run()) < placed_.blocks ||
+                                          std::ranges::any_of(requests.buffers, is_incomplete);
+        for (const TracedBuffer& buffer : requests.buffers) {
+            if (buffer.is_written && buffer.kind != RegionKind::heap) {
+                buffer.region->is_incomplete = result_is_incomplete;
+            }
+        }
+        if (sample.empty()) return std::nullopt;
+        work_done_ += choice.mean_work() * static_cast<double>(blocks_run());
+        return explain(time_whole_grid(*this, code_, placed_, gpu_), *this, code_, placed_, gpu_,
+                       sources_);
+    }
+
+private:
+    const MachineCode& code_;
+    const Sources& sources_;
+    Placement placed_;
+    const Gpu& gpu_;
+    double& work_done_;
+};
+
+class Model : public Estimator {
+public:
+    explicit Model(const std::string& gpu) : gpu_(load_gpu(gpu)) {}
+
+    [[nodiscard]] DeviceModel device() const override {
+        return {.name = gpu_.name,
+                .multiprocessors = static_cast<int>(gpu_.multiprocessors),
+                .clock_khz = static_cast<int>(std::min(gpu_.clock_hz / 1000, 1e9)),
+                .memory_bytes = static_cast<std::size_t>(gpu_.memory_bytes)};
+    }
+
+    bool depends_on_data(const EstimatedKernel& kernel) override {
+        return code_of(kernel).outline.depends_on_data;
+    }
+
+    std::unique_ptr<Sample> sample(const EstimatedKernel& kernel, Grid& grid) override {
+        const MachineCode& code = code_of(kernel);
+        return std::make_unique<LaunchSample>(code, grid, place_blocks(grid, code.registers, gpu_),
+                                              gpu_, work_done_);
+    }
+
+    void schedule(Operation& operation, const Launch* launch) override {
+        schedule_.add(operation, launch);
+    }
+    void wait_for(const std::vector<std::size_t>& clock) override { schedule_.wait_for(clock); }
+
+private:
+    const MachineCode& code_of(const EstimatedKernel& kernel) {
+        if (const auto known = kernels_.find(kernel.functions.front()); known != kernels_.end()) {
+            return known->second;
+        }
+        auto& module = modules_[kernel.ptx.data()];
+        if (module.empty())
+            module = assemble(kernel.ptx, static_cast<int>(gpu_.compute_capability));
+        const auto found = module.find(kernel.symbol);
+        if (found == module.end() || found->second.code.empty() ||
+            found->second.code[0].ptx_line == 0) {
+            throw EstimateError(
+                fmt::format("ptxas gave no code with line numbers for {}", kernel.symbol));
+        }
+        return kernels_.try_emplace(kernel.functions.front(), kernel, found->second, gpu_)
+            .first->second;
+    }
+
+    Gpu gpu_;
+    Schedule schedule_{gpu_};
+    std::map<const char*, std::map<std::string, AssembledKernel, std::less<>>> modules_;  // By PTX.
+    std::map<const Function*, MachineCode> kernels_;
+    double work_done_ = 0;
+};
+
+}  // namespace
+}  // namespace warpsim
+
+extern "C" __attribute__((visibility("default"))) warpsim::Estimator* warpsim_make_estimator(
+    const char* gpu) {
+    return new warpsim::Model(gpu);
+}

@@ -1,0 +1,56 @@
+// A multiprocessor's load and store unit, with its L1 cache, shared memory and constant cache.
+#pragma once
+
+#include "replay/far_memory.hpp"
+#include "replay/lowering.hpp"
+
+namespace warpsim {
+
+struct Requester {
+    const WarpTrace* trace = nullptr;
+    u32 block_slot = 0;
+    u32 warp_slot = 0;
+    u32 copy = 0;
+};
+
+struct Served {
+    double accepted = 0;  // The warp may issue its next instruction.
+    double sent = 0;      // The instruction's operands have been read.
+    double done = 0;      // Its result is there.
+};
+
+class NearMemory {
+public:
+    NearMemory(const Gpu& gpu, double l1_bytes, double sharers,
+               const std::vector<BufferTraffic>& traffic, Usage& usage);
+
+    Served serve(const Burst& burst, const TracedRequest& request, const Requester& from,
+                 double now);
+
+    // For an instruction that a trace has no request for: a shuffle, a spill or a kernel's
+    // parameter.
+    Served serve_untraced(const Burst& burst, const Requester& from, double now);
+
+    // Adds the busy times to the usage, and returns when the last queue is empty.
+    double finish();
+
+private:
+    Served use_pipe(Limit unit, const Burst& burst, double cycles, double latency, double now);
+    Served serve_shared_atomic(const Burst& burst, const TracedRequest& request, u32 slot,
+                               double now);
+    Served serve_lines(const Burst& burst, const TracedRequest& request,
+                       std::span<const LineAccess> lines, const Requester& from, double now);
+
+    const Gpu& gpu_;
+    const std::vector<BufferTraffic>& traffic_;
+    BufferTraffic local_traffic_;
+    Usage& usage_;
+    FarMemory far_;
+    Cache l1_;
+    Queue pipe_;  // L1, shared memory and shuffles take turns in it.
+    Queue constants_;
+    Usage::Units pipe_shares_{};
+    std::unordered_map<u64, Queue> shared_words_;
+};
+
+}  // namespace warpsim

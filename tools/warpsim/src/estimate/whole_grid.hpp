@@ -1,0 +1,20 @@
+// From replays of a sample to the time of the whole grid.
+#pragma once
+
+#include "placement.hpp"
+#include "replay/multiprocessor.hpp"
+#include "sample/recorder.hpp"
+
+namespace warpsim {
+
+struct GridTime {
+    double cycles = 0;
+    Usage usage;
+    double usage_scale = 1;  // From `usage` to all the work of the busiest multiprocessor.
+    bool waits_for_longest_block = false;
+};
+
+GridTime time_whole_grid(const Recorder& recorded, const MachineCode& code, const Placement& placed,
+                         const Gpu& gpu);
+
+}  // namespace warpsim
