@@ -12,16 +12,12 @@ struct MatrixShape {
     [[nodiscard]] std::size_t elements() const { return static_cast<std::size_t>(rows) * columns; }
 };
 
-// Random values that repeat after about a million, so that a timing's input is quick to make. The
-// period is prime: no row, tile or block lines up with it.
+// Random values that repeat after about a million, so that a timing's input is quick to make.
 template <typename T>
 std::vector<T> random_input(std::size_t count, std::type_identity_t<T> low,
                             std::type_identity_t<T> high) {
-    constexpr std::size_t period = 1'000'003;
-    std::vector<T> values = random_values<T>(std::min(count, period), low, high);
-    values.resize(count);
-    for (std::size_t i = period; i < count; ++i) values[i] = values[i - period];
-    return values;
+    return drawn_values<T>(
+        count, [&] { return random_value<T>(low, high); }, true);
 }
 
 // Calls the answer and returns what it did. A test's checker takes either of these two.
@@ -59,8 +55,7 @@ inline void require_few_sectors(const Report& report, const Metric& per_request,
                                 const std::string& name, std::size_t floats, double goal,
                                 std::string_view advice) {
     const Metric in_all{name, per_request.count, {}, static_cast<double>(floats) / 32};
-    if (measure(report, in_all) <= goal) return;
-    require_at_most(report, per_request, goal, advice);
+    if (measure(report, in_all) > goal) require_at_most(report, per_request, goal, advice);
     require_at_most(report, in_all, goal,
                     "No request is large, but there are too many. Either few of a warp's 32 lanes\n"
                     "take part in each, or values move that need not.");

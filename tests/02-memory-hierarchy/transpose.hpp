@@ -13,16 +13,17 @@ inline Report check_transpose(Transpose answer, const MatrixShape& shape,
     const int columns = shape.columns;
     CAPTURE(rows, columns);
     const std::vector<float> in = random_input<float>(shape.elements(), -100, 100);
+
+    const DeviceBuffer<float> device_in("in", in);
+    const DeviceBuffer<float> out("out", shape.elements());
+    Report report = run([&] { answer(device_in.data(), out.data(), rows, columns); });
+
     std::vector<float> expected(shape.elements());
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; column < columns; ++column) {
             expected[column * rows + row] = in[row * columns + column];
         }
     }
-
-    const DeviceBuffer<float> device_in("in", in);
-    const DeviceBuffer<float> out("out", shape.elements());
-    Report report = run([&] { answer(device_in.data(), out.data(), rows, columns); });
     require_equal("out", out.to_host(), expected, {.columns = static_cast<std::size_t>(rows)});
     return report;
 }
@@ -55,6 +56,10 @@ inline void require_coalesced_transpose(const Report& report, const MatrixShape&
 }
 
 // Both exercises time the same matrix, so that their figures compare.
-inline void time_transpose(Transpose answer) { check_transpose(answer, {4000, 8000}, timed); }
+inline void time_transpose(Transpose answer, const std::string& next_step = "") {
+    expect_work(
+        {.bytes_loaded = 4 * 4000 * 8000, .bytes_stored = 4 * 4000 * 8000, .next_step = next_step});
+    check_transpose(answer, {4000, 8000}, timed);
+}
 
 }  // namespace course

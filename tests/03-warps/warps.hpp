@@ -93,14 +93,21 @@ inline Report check_block_sums(void (*block_sums)(const int*, int*, int), int n,
                                Runner run = run_on_device) {
     CAPTURE(n);
     const std::vector<int> values = large_values(n);
-    std::vector<int> expected((n + threads_per_block - 1) / threads_per_block);
-    for (int i = 0; i < n; ++i) expected[i / threads_per_block] += values[i];
 
     const DeviceBuffer<int> device_values("values", values);
-    const DeviceBuffer<int> sums("sums", expected.size());
+    const DeviceBuffer<int> sums("sums", (n + threads_per_block - 1) / threads_per_block);
     Report report = run([&] { block_sums(device_values.data(), sums.data(), n); });
+
+    std::vector<int> expected(sums.size());
+    for (int i = 0; i < n; ++i) expected[i / threads_per_block] += values[i];
     require_equal("sums", sums.to_host(), expected);
     return report;
+}
+
+inline void time_block_sums(void (*block_sums)(const int*, int*, int)) {
+    expect_work(
+        {.bytes_loaded = 4.0 * timed_size, .bytes_stored = 4.0 * timed_size / threads_per_block});
+    check_block_sums(block_sums, timed_size, timed);
 }
 
 }  // namespace course

@@ -8,9 +8,8 @@ namespace course {
 // Up to `limit` quarters, of either sign. While sums of their products stay below 2^24 sixteenths,
 // nothing rounds, so every order of adding gives the same bits and no tolerance is needed.
 inline std::vector<float> quarters(std::size_t count, int limit) {
-    std::vector<float> values(count);
-    for (float& value : values) value = static_cast<float>(random_value<int>(-limit, limit)) / 4;
-    return values;
+    return drawn_values<float>(
+        count, [&] { return static_cast<float>(random_value<int>(-limit, limit)) / 4; });
 }
 
 // A goal on traffic is easily met by doing the work in a few blocks. This asks for more than the

@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "grading/grader.hpp"
+#include "system/process.hpp"
 #include "system/text.hpp"
 #include "terminal.hpp"
 
@@ -18,14 +18,14 @@ namespace {
 
 constexpr int broken_check_status = 2;
 
-int check_in_child(const Recipe& exercise, const fs::path& scratch) {
+int check_in_child(const std::function<Outcome()>& check, const fs::path& scratch) {
     Keyboard::disown();
     setpgid(0, 0);  // Ctrl-C and Ctrl-Z are for the parent to answer.
     setenv("TMPDIR", scratch.c_str(), 1);
     dup2(open((scratch / "output").c_str(), O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
     dup2(STDOUT_FILENO, STDERR_FILENO);
     try {
-        return exit_status(check_student(exercise, ""));
+        return exit_status(check());
     } catch (const std::exception& error) {
         std::printf("The check could not run: %s\n", error.what());
         return broken_check_status;
@@ -36,6 +36,7 @@ int check_in_child(const Recipe& exercise, const fs::path& scratch) {
 std::string with_badges(const std::string& text) {
     std::string painted;
     for (std::string line : split_lines(text)) {
+        if (line.starts_with('[') && line.find("] Building ") != std::string::npos) continue;
         if (line.starts_with("PASS  ")) line.replace(0, 4, badge(Outcome::passed));
         if (line.starts_with("SKIP  ")) line.replace(0, 4, badge(Outcome::skipped));
         if (line.starts_with("FAIL  ")) line.replace(0, 4, badge(Outcome::failed));
@@ -46,9 +47,9 @@ std::string with_badges(const std::string& text) {
 
 }  // namespace
 
-BackgroundCheck::BackgroundCheck(const Recipe& exercise) {
+BackgroundCheck::BackgroundCheck(const std::function<Outcome()>& check) {
     write_file(scratch_.path() / "output", "");
-    child_ = start_child([&] { return check_in_child(exercise, scratch_.path()); }, SIGTERM);
+    child_ = start_child([&] { return check_in_child(check, scratch_.path()); }, SIGTERM);
 }
 
 BackgroundCheck::~BackgroundCheck() {

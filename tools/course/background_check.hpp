@@ -3,11 +3,11 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "grading/verdict.hpp"
-#include "workspace/recipe.hpp"
 
 namespace course {
 
@@ -18,7 +18,8 @@ public:
         std::string text;
     };
 
-    explicit BackgroundCheck(const Recipe& exercise);
+    // `check` prints what it finds.
+    explicit BackgroundCheck(const std::function<Outcome()>& check);
     ~BackgroundCheck();  // Ends the check, with its compilers and tests, if it is still running.
     BackgroundCheck(const BackgroundCheck&) = delete;
     BackgroundCheck& operator=(const BackgroundCheck&) = delete;

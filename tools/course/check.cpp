@@ -5,22 +5,71 @@
 #include <cstdio>
 #include <optional>
 #include <set>
+#include <stdexcept>
 
 #include "commands.hpp"
 #include "editor.hpp"
+#include "estimates.hpp"
 #include "grading/grader.hpp"
 #include "route.hpp"
+#include "star.hpp"
 #include "system/colour.hpp"
+#include "system/timings.hpp"
+#include "warpsim/report.hpp"
 
 namespace course {
 namespace {
 
-Outcome check(Workspace& workspace, Progress& progress, const Recipe& listed,
-              const std::string& device) {
+struct Checked {
+    Recipe exercise;
+    std::string fingerprint;
+    fs::path page;
+    Outcome outcome = Outcome::skipped;
+};
+
+bool runs_on_warpsim(const Recipe& exercise) {
+    return std::ranges::any_of(exercise.runs, is_on_warpsim);
+}
+
+// Throws unless some of the exercises can honour each flag.
+void require_honoured(const CheckOptions& options, const std::vector<Recipe>& exercises) {
+    const std::string subject =
+        exercises.size() == 1 ? exercises.front().name + " is not one" : "none of these is one";
+    if ((options.html || options.estimate) && options.device == "gpu") {
+        throw std::runtime_error("--html and --estimate need warpsim: leave out --device gpu");
+    }
+    if (options.html && std::ranges::none_of(exercises, runs_on_warpsim)) {
+        throw std::runtime_error("--html is for exercises that run on warpsim, and " + subject);
+    }
+    if (options.estimate && std::ranges::none_of(exercises, is_about_speed)) {
+        throw std::runtime_error("--estimate is for CUDA exercises about speed, and " + subject);
+    }
+    if (!options.html_file.empty() && exercises.size() > 1) {
+        throw std::runtime_error(
+            "one file can draw only one exercise. Leave out its name, and each exercise gets a "
+            "page of its own");
+    }
+}
+
+// Where --html draws this exercise. Throws if the page must not be written there.
+fs::path prepare_page(const CheckOptions& options, const Recipe& exercise) {
+    if (!options.html || !runs_on_warpsim(exercise)) return {};
+    if (options.html_file.empty()) return exercise.output_folder() / "report.html";
+    return results_file(options.html_file, {"a page of warpsim", warpsim::html_signature});
+}
+
+Checked check(Workspace& workspace, Progress& progress, const Recipe& listed,
+              const CheckOptions& options, bool shows_counts) {
+    const std::string& device = options.device;
+    const fs::path page = prepare_page(options, listed);
+    if (!page.empty()) fs::remove(page);  // An old page must never be taken for this run's.
     const Recipe exercise = workspace.prepare(listed);
     update_compile_commands(workspace);
     const std::string checked = fingerprint(exercise);
-    const Outcome outcome = check_student(exercise, device);
+    const Outcome outcome = check_student(exercise, device, shows_counts, page);
+    if (options.html && !fs::exists(page)) {
+        fmt::print("{} has no page, because no kernel of it ran on warpsim.\n", exercise.name);
+    }
     std::fflush(stdout);
 
     // A pass counts only if it took in every run that needs no GPU: those grade how the code works.
@@ -34,7 +83,21 @@ Outcome check(Workspace& workspace, Progress& progress, const Recipe& listed,
     } else if (outcome == Outcome::passed) {
         fmt::print("That was one device. For the whole grade, leave out --device.\n");
     }
-    return outcome;
+    return {exercise, checked, page, outcome};
+}
+
+// The verdicts are printed and recorded by now, so Ctrl-C ends only this part.
+void estimate_passes(Workspace& workspace, Progress& progress,
+                     const std::vector<Checked>& checks) try {
+    for (const auto& [exercise, checked, page, outcome] : checks) {
+        if (outcome != Outcome::passed || !is_about_speed(exercise)) continue;
+        if (checks.size() > 1) fmt::print("{}: ", paint(exercise.name, Colour::bold));
+        fmt::print("{} Ctrl-C skips this.\n", estimating_notice);
+        std::fflush(stdout);
+        compare_speed(workspace, progress, exercise, checked, page);
+    }
+} catch (const Interrupted&) {
+    fmt::print("\nThe estimate was stopped. Your pass stands.\n");
 }
 
 void print_next_step(const Recipe& exercise, bool introduce) {
@@ -71,9 +134,11 @@ int resume_command(Workspace& workspace) {
     std::optional<Recipe> exercise = current_exercise(workspace, progress);
     Outcome outcome = Outcome::skipped;
     while (exercise && outcome == Outcome::skipped) {
-        outcome = check(workspace, progress, *exercise, "");
+        const Checked checked = check(workspace, progress, *exercise, {}, true);
+        outcome = checked.outcome;
         if (outcome == Outcome::skipped) skipped.insert(exercise->name);
         if (outcome == Outcome::passed) {
+            estimate_passes(workspace, progress, {checked});
             print_note(*exercise);
             fmt::print("\n");
         }
@@ -102,14 +167,22 @@ int check_command(Workspace& workspace, const CheckOptions& options) {
         exercises.push_back(*current);
     }
 
+    require_honoured(options, exercises);
+
+    const bool is_alone = exercises.size() == 1;
+    std::vector<Checked> checks;
     std::size_t passed = 0;
     std::size_t skipped = 0;
     for (const Recipe& exercise : exercises) {
-        const Outcome outcome = check(workspace, progress, exercise, options.device);
+        checks.push_back(check(workspace, progress, exercise, options, is_alone));
+        const Outcome outcome = checks.back().outcome;
         passed += outcome == Outcome::passed ? 1 : 0;
         skipped += outcome == Outcome::skipped ? 1 : 0;
     }
-    if (exercises.size() > 1) {
+    if (options.estimate || (is_alone && !options.no_estimate && options.device != "gpu")) {
+        estimate_passes(workspace, progress, checks);
+    }
+    if (!is_alone) {
         fmt::print("{} passed, {} failed, {} skipped\n", passed,
                    exercises.size() - passed - skipped, skipped);
     } else if (passed == 1) {

@@ -14,6 +14,10 @@ struct CheckOptions {
     std::vector<std::string> names;
     bool all = false;
     std::string device;
+    bool html = false;
+    std::string html_file;  // Empty: each exercise's output folder gets the page.
+    bool estimate = false;
+    bool no_estimate = false;
 };
 
 struct RunOptions {
@@ -36,6 +40,7 @@ struct VerifyOptions {
     std::vector<std::string> names;
     bool sanitize = false;
     bool time = false;
+    bool estimate = false;
     bool save_starter = false;
     std::string csv;
 };

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "estimates.hpp"
 #include "route.hpp"
 #include "system/colour.hpp"
 
@@ -27,6 +28,8 @@ void print_json(const std::vector<Recipe>& exercises, const Progress& progress) 
                            {"model", exercise.model},
                            {"optional", exercise.optional},
                            {"status", name_of(progress.status(exercise))},
+                           {"offers_star", is_about_speed(exercise)},
+                           {"star", progress.has_star(exercise)},
                            {"starter", paths_in(exercise.student_folder(), exercise)},
                            {"solution", paths_in(exercise.solution_folder(), exercise)}});
     }
@@ -41,7 +44,7 @@ void print_table(const std::vector<Recipe>& exercises, const Progress& progress)
                        paint(exercise.chapter, Colour::bold));
             chapter = exercise.chapter;
         }
-        fmt::print("  {}\n", list_line(exercise, progress.status(exercise)));
+        fmt::print("  {}\n", list_line(exercise, progress));
     }
 }
 

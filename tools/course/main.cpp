@@ -52,7 +52,28 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
     command->add_flag("--all", options.all, "Every exercise")->excludes(names);
     command->add_option("--device", options.device, "Only without, or only on, a real GPU")
         ->check(CLI::IsMember({"sim", "gpu"}));
-    command->footer("Examples:\n  ./course check vector-add\n  ./course check 2 --device sim");
+    // FILE may be left out, so the word that follows may be an exercise.
+    const auto take_html = [&options](const CLI::results_t& words) {
+        options.html = true;
+        const std::string& word = words.front();
+        if (word.ends_with(".html") || word.ends_with(".htm")) {
+            options.html_file = word;
+        } else if (!word.empty()) {
+            options.names.push_back(word);
+        }
+        return true;
+    };
+    command->add_option("--html", take_html, "Draw the run, even if it passes")
+        ->type_name("[FILE.html]")
+        ->expected(0, 1);
+    CLI::Option* estimate =
+        command->add_flag("--estimate", options.estimate,
+                          "Estimate the time of each pass, also with several exercises");
+    command->add_flag("--no-estimate", options.no_estimate, "Stop after the verdict")
+        ->excludes(estimate);
+    command->footer(
+        "Examples:\n  ./course check vector-add\n  ./course check 2 --device sim\n"
+        "  ./course check bank-conflicts --html\n  ./course check --all --estimate");
     return command;
 }
 
@@ -102,6 +123,11 @@ CLI::App* add_verify(CLI::App& app, VerifyOptions& options) {
     command->add_option("--csv", options.csv, "Write the times there, in ./course bench's columns")
         ->type_name("FILE")
         ->needs(time);
+    command
+        ->add_flag("--estimate", options.estimate,
+                   "Estimate the times with no GPU, and record them")
+        ->needs(time)
+        ->excludes("--csv", "--device");
     command
         ->add_flag("--save-starter", options.save_starter,
                    "First make the files in chapters/ the stored starter")

@@ -47,7 +47,7 @@ std::string Picker::draw(const Progress& progress, std::size_t rows) const {
         }
         if (index == cursor_) cursor_line = lines.size();
         lines.push_back((index == cursor_ ? paint("> ", Colour::bold) : "  ") +
-                        list_line(exercise, progress.status(exercise)));
+                        list_line(exercise, progress));
     }
     rows = std::min(rows, lines.size());
     const std::size_t first =

@@ -55,6 +55,7 @@ Progress::Progress(const fs::path& root) : file_(root / ".course" / "progress.js
 void Progress::load() {
     entries_.clear();
     versions_passed_.clear();
+    stars_.clear();
     hints_.clear();
     place_.clear();
     last_passed_.clear();
@@ -71,12 +72,14 @@ void Progress::load() {
         // A record need not have these.
         versions_passed_ = saved.value("versions_passed", versions_passed_);
         for (const auto& [name, entry] : entries_) note_result(name, entry);
+        stars_ = saved.value("stars", stars_);
         hints_ = saved.value("hints", hints_);
         place_ = saved.value("place", "");
         last_passed_ = saved.value("last_passed", "");
     } catch (const nlohmann::json::exception&) {
         entries_.clear();
         versions_passed_.clear();
+        stars_.clear();
         fs::path kept = file_.string() + ".damaged";
         for (int number = 2; fs::exists(kept); ++number) {
             kept = fmt::format("{}.damaged-{}", file_.string(), number);
@@ -112,6 +115,21 @@ Status Progress::status(const Recipe& exercise) const {
         }
     }
     return is_starter(exercise) ? Status::todo : Status::started;
+}
+
+bool Progress::has_star(const Recipe& exercise) const {
+    const auto found = stars_.find(exercise.name);
+    return found != stars_.end() && std::ranges::count(found->second, fingerprint(exercise)) > 0 &&
+           status(exercise) == Status::passed;
+}
+
+void Progress::give_star(const Recipe& exercise, const std::string& checked) {
+    update([&] {
+        std::vector<std::string>& versions = stars_[exercise.name];
+        std::erase(versions, checked);
+        versions.push_back(checked);
+        if (versions.size() > most_versions_kept) versions.erase(versions.begin());
+    });
 }
 
 void Progress::record(const Recipe& exercise, const std::string& checked, Outcome outcome) {
@@ -157,6 +175,7 @@ void Progress::update(const std::function<void()>& change) {
                             {"hints", hints_},
                             {"place", place_},
                             {"last_passed", last_passed_},
+                            {"stars", stars_},
                             {"versions_passed", versions_passed_}};
     for (const auto& [name, entry] : entries_) {
         saved["exercises"][name] = {{"result", entry.result},

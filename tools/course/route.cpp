@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "estimates.hpp"
 #include "notes.hpp"
 #include "system/colour.hpp"
 #include "system/text.hpp"
@@ -142,13 +143,19 @@ std::string chapter_table(const Workspace& workspace, const Progress& progress,
     return text;
 }
 
-std::string list_line(const Recipe& exercise, Status status) {
+std::string list_line(const Recipe& exercise, const Progress& progress) {
+    const Status status = progress.status(exercise);
+    std::string star;
+    if (status == Status::passed && is_about_speed(exercise)) {
+        star = progress.has_star(exercise) ? paint("  * star", Colour::yellow)
+                                           : paint("  (no star yet)", Colour::faint);
+    }
     std::string word = fmt::format("{:<9}", name_of(status));
     if (status == Status::passed) word = paint(word, Colour::green);
     if (status == Status::skipped) word = paint(word, Colour::yellow);
     if (status == Status::started) word = paint(word, Colour::bold);
-    return fmt::format("{}{:<22}{}{}", word, exercise.name, exercise.model,
-                       exercise.optional ? ", optional" : "");
+    return fmt::format("{}{:<22}{}{}{}", word, exercise.name, exercise.model,
+                       exercise.optional ? ", optional" : "", star);
 }
 
 }  // namespace course

@@ -37,6 +37,6 @@ std::string chapter_table(const Workspace& workspace, const Progress& progress,
                           const std::string& here, std::size_t width);
 
 // A line of `course list`, less its indent.
-std::string list_line(const Recipe& exercise, Status status);
+std::string list_line(const Recipe& exercise, const Progress& progress);
 
 }  // namespace course

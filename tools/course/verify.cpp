@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "commands.hpp"
+#include "estimates.hpp"
 #include "grading/drift.hpp"
 #include "grading/gpu_checks.hpp"
 
@@ -49,13 +50,17 @@ int verify_command(Workspace& workspace, const VerifyOptions& options) {
     const fs::path csv = options.csv.empty() ? "" : results_file(options.csv);
     for (const Recipe& listed :
          options.names.empty() ? workspace.catalog().exercises : workspace.find(options.names)) {
+        if (options.estimate && options.names.empty() && !is_about_speed(listed)) continue;
         if (options.save_starter) save_starter(listed);
         const Recipe exercise = workspace.prepare(listed);
         if (options.sanitize) {
             results.push_back(
                 {sanitize_solution(exercise, compute_sanitizer(workspace.catalog()))});
         }
-        if (options.time) results.push_back({time_solution(exercise, timings)});
+        if (options.time) {
+            results.push_back({options.estimate ? record_estimates(workspace, exercise)
+                                                : time_solution(exercise, timings)});
+        }
         if (!options.sanitize && !options.time) results.push_back({run_gate(exercise, gate)});
         std::fflush(stdout);
     }

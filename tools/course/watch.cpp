@@ -10,10 +10,12 @@
 #include "background_check.hpp"
 #include "commands.hpp"
 #include "editor.hpp"
+#include "estimates.hpp"
 #include "notes.hpp"
 #include "picker.hpp"
 #include "route.hpp"
 #include "saves.hpp"
+#include "star.hpp"
 #include "system/colour.hpp"
 #include "terminal.hpp"
 
@@ -48,6 +50,7 @@ public:
         while (take_key()) {
             take_saves();
             take_verdict();
+            take_estimate();
             if (Keyboard::take_resumed() || screen_size() != drawn_for_) show("");
         }
     }
@@ -72,6 +75,8 @@ private:
 
     void start_check() {
         check_.reset();
+        estimate_.reset();
+        speed_.clear();
         picker_.reset();
         outcome_.reset();
         if (!fs::is_directory(workspace_.catalog().build)) {
@@ -89,7 +94,7 @@ private:
         keyboard_.emplace();
 
         checked_ = fingerprint(exercise_);
-        check_.emplace(exercise_);
+        check_.emplace([&] { return check_student(exercise_, ""); });
         show(verdict_);
     }
 
@@ -112,13 +117,36 @@ private:
         if (outcome_) progress_.record(exercise_, checked_, *outcome_);
         if (outcome_ == Outcome::passed) aside_.clear();
         verdict_ = result->text;
-        show(verdict_ + (verdict_.ends_with("\n\n") ? "" : "\n") + footer() + "\n\n");
+        if (outcome_ == Outcome::passed && is_about_speed(exercise_)) start_estimate();
+        show(findings() + footer() + "\n\n");
+    }
+
+    void start_estimate() {
+        speed_ = std::string(estimating_notice) + "\n\n";
+        estimate_.emplace([&] {
+            compare_speed(workspace_, progress_, exercise_, checked_);
+            return Outcome::passed;
+        });
+    }
+
+    void take_estimate() {
+        if (!estimate_ || saves_.is_changing(exercise_.name)) return;
+        const std::optional<BackgroundCheck::Result> result = estimate_->result();
+        if (!result) return;
+        estimate_.reset();
+        progress_.load();  // It may have earned a star.
+        speed_ = result->outcome ? result->text : "The estimate was stopped. Your pass stands.\n\n";
+        show(speed_);
+    }
+
+    [[nodiscard]] std::string findings() const {
+        return verdict_ + (verdict_.ends_with("\n\n") ? "" : "\n") + speed_;
     }
 
     // False to quit.
     bool take_key() {
         // Keys from a pipe wait their turn, so that `echo hq | ./course watch` gets a verdict.
-        if (check_ && !keyboard_->is_terminal()) {
+        if ((check_ || estimate_) && !keyboard_->is_terminal()) {
             Keyboard::wait(look_interval);
             return true;
         }
@@ -203,8 +231,7 @@ private:
                                {"l", "back"},
                                {"q", "quit"}});
         }
-        return verdict_ + (verdict_.ends_with("\n\n") ? "" : "\n") +
-               (aside_.empty() ? "" : aside_ + '\n') + footer();
+        return findings() + (aside_.empty() ? "" : aside_ + '\n') + footer();
     }
 
     // `news` is what a log gets in place of the page.
@@ -227,10 +254,12 @@ private:
     std::string checked_;  // The fingerprint of the files under check.
     std::optional<Outcome> outcome_;
     std::string verdict_;
+    std::string speed_;  // What follows a pass: the estimate, or that it is under way.
     std::string aside_;  // Hints, or the solution's note.
     std::optional<Picker> picker_;
     std::optional<Keyboard> keyboard_;
     std::optional<BackgroundCheck> check_;
+    std::optional<BackgroundCheck> estimate_;
 };
 
 }  // namespace

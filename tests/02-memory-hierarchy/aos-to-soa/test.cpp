@@ -17,10 +17,11 @@ Report check_fall(int n, int steps, Runner run = run_on_device) {
     CAPTURE(n, steps);
     // Steps of 1/2 and 1/4 round nothing if they start from whole numbers, so there is no
     // tolerance.
-    std::vector<float> expected = random_input<float>(fields * n, -1000, 1000);
-    if (steps > 0) {
-        for (float& value : expected) value = std::trunc(value);
-    }
+    const auto draw = [&] {
+        const float value = random_value<float>(-1000, 1000);
+        return steps > 0 ? std::trunc(value) : value;
+    };
+    std::vector<float> expected = drawn_values<float>(fields * n, draw, true);
 
     const DeviceBuffer<float> before("particles", expected);
     const DeviceBuffer<float> memory("memory", expected.size());
@@ -79,4 +80,7 @@ TEST_CASE("a step moves only the fields that it uses") {
 
 TEST_CASE("a large swarm falls too") { check_fall(long_length(70'001), 1); }
 
-TEST_CASE("speed", "[.time]") { check_fall(1 << 24, 1, timed); }
+TEST_CASE("one step of 17 million particles", "[.time]") {
+    expect_work({.bytes_loaded = 8 << 24, .bytes_stored = 8 << 24});
+    check_fall(1 << 24, 1, timed);
+}

@@ -55,4 +55,8 @@ TEST_CASE("the values still go through the tile") {
 
 TEST_CASE("very wide and very tall matrices are transposed") { check_long_sides(transpose); }
 
-TEST_CASE("speed", "[.time]") { time_transpose(transpose); }
+TEST_CASE("a matrix of 4,000 x 8,000", "[.time]") {
+    time_transpose(transpose,
+                   "Let each thread load all of its values into registers before it stores any in "
+                   "the tile. Then try tiles of 64 x 64.");
+}

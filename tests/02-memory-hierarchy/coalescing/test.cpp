@@ -13,8 +13,6 @@ Report check_difference(const MatrixShape& shape, Runner run = run_on_device) {
     CAPTURE(rows, columns);
     const std::vector<float> before = random_input<float>(shape.elements(), 0, 1);
     const std::vector<float> after = random_input<float>(shape.elements(), 0, 1);
-    std::vector<float> expected(shape.elements());
-    for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = std::abs(after[i] - before[i]);
 
     const DeviceBuffer<float> device_before("before", before);
     const DeviceBuffer<float> device_after("after", after);
@@ -22,6 +20,9 @@ Report check_difference(const MatrixShape& shape, Runner run = run_on_device) {
     Report report = run([&] {
         frame_difference(device_before.data(), device_after.data(), change.data(), rows, columns);
     });
+
+    std::vector<float> expected(shape.elements());
+    for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = std::abs(after[i] - before[i]);
     // One subtraction rounds the same way on every device, so there is no tolerance.
     require_equal("change", change.to_host(), expected,
                   {.columns = static_cast<std::size_t>(columns)});
@@ -57,4 +58,7 @@ TEST_CASE("very wide and very tall frames work too") {
     }
 }
 
-TEST_CASE("speed", "[.time]") { check_difference({4320, 7680}, timed); }
+TEST_CASE("two frames of 4,320 x 7,680", "[.time]") {
+    expect_work({.bytes_loaded = 8 * 4320 * 7680, .bytes_stored = 4 * 4320 * 7680});
+    check_difference({4320, 7680}, timed);
+}

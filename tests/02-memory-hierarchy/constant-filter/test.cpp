@@ -12,16 +12,6 @@ Report check_filter(int n, Runner run = run_on_device) {
     const std::vector<float> in = random_input<float>(n + taps - 1, -1, 1);
     const std::vector<float> weights = random_input<float>(taps, -1, 1);
 
-    std::vector<double> expected(n);
-    for (int i = 0; i < n; ++i) {
-        double sum = 0;
-        for (int k = 0; k < taps; ++k) sum += double{weights[k]} * in[i + k];
-        expected[i] = sum;
-    }
-    // In any order of summation, a term is rounded at most `taps` times, and one more rounding's
-    // worth covers the errors of the errors. The terms' magnitudes add up to at most `taps`.
-    const Tolerance tolerance{.absolute = (taps + 1) * unit_roundoff<float> * taps};
-
     const DeviceBuffer<float> device_in("in", in);
     // The weights are at the same address in every call.
     static const DeviceBuffer<float> device_weights("weights", weights);
@@ -31,6 +21,16 @@ Report check_filter(int n, Runner run = run_on_device) {
     require_success(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
     const DeviceBuffer<float> out("out", n);
     Report report = run([&] { filter(device_in.data(), device_weights.data(), out.data(), n); });
+
+    std::vector<double> expected(n);
+    for (int i = 0; i < n; ++i) {
+        double sum = 0;
+        for (int k = 0; k < taps; ++k) sum += double{weights[k]} * in[i + k];
+        expected[i] = sum;
+    }
+    // In any order of summation, a term is rounded at most `taps` times, and one more rounding's
+    // worth covers the errors of the errors. The terms' magnitudes add up to at most `taps`.
+    const Tolerance tolerance{.absolute = (taps + 1) * unit_roundoff<float> * taps};
     require_close("out", out.to_host(), expected, tolerance,
                   {.advice = "Do all the weights reach the kernel, on every call? Constant memory "
                              "starts as zeros."});
@@ -72,4 +72,8 @@ TEST_CASE("the sums use the weights that are in constant memory") {
 
 TEST_CASE("a long signal is filtered too") { check_filter(long_length(70'001)); }
 
-TEST_CASE("speed", "[.time]") { check_filter(1 << 25, timed); }
+TEST_CASE("34 million outputs", "[.time]") {
+    expect_work(
+        {.bytes_loaded = 4 << 25, .bytes_stored = 4 << 25, .operations = 2.0 * taps * (1 << 25)});
+    check_filter(1 << 25, timed);
+}

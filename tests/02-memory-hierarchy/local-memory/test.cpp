@@ -90,4 +90,7 @@ TEST_CASE("the counts stay in registers") {
 
 TEST_CASE("a large image works too") { check_winners(3, long_length(300'007)); }
 
-TEST_CASE("speed", "[.time]") { check_winners(63, 1'500'000, timed); }
+TEST_CASE("63 votes for each of 1.5 million pixels", "[.time]") {
+    expect_work({.bytes_loaded = 63 * 1.5e6, .bytes_stored = 4 * 1.5e6});
+    check_winners(63, 1'500'000, timed);
+}

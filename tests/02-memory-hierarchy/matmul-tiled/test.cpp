@@ -59,8 +59,8 @@ Report check_product(const Shape& shape) {
 }
 
 std::vector<float> whole_numbers(std::size_t count) {
-    const std::vector<int> values = random_input<int>(count, -8, 8);
-    return {values.begin(), values.end()};
+    return drawn_values<float>(
+        count, [] { return static_cast<float>(random_value<int>(-8, 8)); }, true);
 }
 
 std::vector<double> times(const std::vector<float>& square, const std::vector<double>& vector) {
@@ -117,8 +117,10 @@ TEST_CASE("any one of the three sizes may be large") {
     }
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("matrices of 4,096 x 4,096", "[.time]") {
     const std::size_t n = 4096;
+    expect_work(
+        {.bytes_loaded = 8.0 * n * n, .bytes_stored = 4.0 * n * n, .operations = 2.0 * n * n * n});
     const std::vector<float> a = whole_numbers(n * n);
     const std::vector<float> b = whole_numbers(n * n);
     const Product product = multiply(a, b, {n, n, n}, timed);

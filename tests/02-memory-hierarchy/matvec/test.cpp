@@ -14,6 +14,11 @@ Report check_product(const MatrixShape& shape, Runner run = run_on_device) {
     const std::vector<float> a = random_input<float>(shape.elements(), -1, 1);
     const std::vector<float> x = random_input<float>(columns, -1, 1);
 
+    const DeviceBuffer<float> device_a("a", a);
+    const DeviceBuffer<float> device_x("x", x);
+    const DeviceBuffer<float> y("y", rows);
+    Report report = run([&] { matvec(device_a.data(), device_x.data(), y.data(), rows, columns); });
+
     // In any order of summation, a term is rounded at most `columns` times. One more rounding's
     // worth covers the errors of the errors.
     const double error = (columns + 1) * unit_roundoff<float>;
@@ -26,11 +31,6 @@ Report check_product(const MatrixShape& shape, Runner run = run_on_device) {
             tolerance.each[row] += error * std::abs(term);
         }
     }
-
-    const DeviceBuffer<float> device_a("a", a);
-    const DeviceBuffer<float> device_x("x", x);
-    const DeviceBuffer<float> y("y", rows);
-    Report report = run([&] { matvec(device_a.data(), device_x.data(), y.data(), rows, columns); });
     require_close("y", y.to_host(), expected, tolerance);
     return report;
 }
@@ -69,4 +69,11 @@ TEST_CASE("very long rows, and very many rows, work too") {
     }
 }
 
-TEST_CASE("speed", "[.time]") { check_product({40000, 2000}, timed); }
+TEST_CASE("a matrix of 40,000 x 2,000", "[.time]") {
+    expect_work({.bytes_loaded = 4 * 40000 * 2000,
+                 .bytes_stored = 4 * 40000,
+                 .operations = 2 * 40000 * 2000,
+                 .next_step = "Load a float4 at a time where the rows are aligned, and unroll the "
+                              "loop, so that each thread has several loads under way."});
+    check_product({40000, 2000}, timed);
+}

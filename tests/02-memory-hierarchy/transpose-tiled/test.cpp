@@ -18,4 +18,4 @@ TEST_CASE("loads and stores are both coalesced") {
 
 TEST_CASE("very wide and very tall matrices are transposed") { check_long_sides(transpose); }
 
-TEST_CASE("speed", "[.time]") { time_transpose(transpose); }
+TEST_CASE("a matrix of 4,000 x 8,000", "[.time]") { time_transpose(transpose); }

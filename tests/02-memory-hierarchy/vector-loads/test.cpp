@@ -82,4 +82,7 @@ TEST_CASE("loads and stores move four floats for each lane") {
 
 TEST_CASE("a long array is scaled too") { check_scale(long_length(1'100'003, 4), 1, 0); }
 
-TEST_CASE("speed", "[.time]") { check_scale((1 << 26) + 2, 1, 0, timed); }
+TEST_CASE("67 million floats", "[.time]") {
+    expect_work({.bytes_loaded = 4 << 26, .bytes_stored = 4 << 26});
+    check_scale((1 << 26) + 2, 1, 0, timed);
+}

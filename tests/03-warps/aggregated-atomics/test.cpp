@@ -14,11 +14,10 @@ constexpr int possible_keys = 100'000;
 std::vector<int> skewed_keys(int n) {
     std::vector<int> favourites = random_values<int>(4, 1, possible_keys - 1);
     favourites[0] = 0;
-    std::vector<int> keys = random_values<int>(n, 0, 16 * possible_keys - 1);
-    for (int& key : keys) {
-        if (key >= possible_keys) key = favourites[key % 4];
-    }
-    return keys;
+    return drawn_values<int>(n, [&] {
+        const int key = random_value<int>(0, 16 * possible_keys - 1);
+        return key >= possible_keys ? favourites[key % 4] : key;
+    });
 }
 
 Report check_counts(const std::vector<int>& keys, Runner run = run_on_device) {
@@ -68,4 +67,7 @@ TEST_CASE("lanes with the same key share one atomic") {
 
 TEST_CASE("a long array is counted too") { check_counts(skewed_keys(long_size())); }
 
-TEST_CASE("speed", "[.time]") { check_counts(skewed_keys(timed_size), timed); }
+TEST_CASE("34 million keys", "[.time]") {
+    expect_work({.bytes_loaded = 4.0 * timed_size, .bytes_stored = 4 * possible_keys});
+    check_counts(skewed_keys(timed_size), timed);
+}

@@ -86,4 +86,7 @@ TEST_CASE("a block takes its places all at once") {
 
 TEST_CASE("a long array is compacted too") { check_compact(long_size(), 0); }
 
-TEST_CASE("speed", "[.time]") { check_compact(timed_size, 0, timed); }
+TEST_CASE("34 million ints, of which half are kept", "[.time]") {
+    expect_work({.bytes_loaded = 4.0 * timed_size, .bytes_stored = 2.0 * timed_size});
+    check_compact(timed_size, 0, timed);
+}

@@ -18,13 +18,14 @@ Report check_row_sums(int rows, int columns, int tile_size, Runner run = run_on_
     const std::vector<int> matrix = columns <= 500
                                         ? large_values(rows * columns)
                                         : random_values<int>(rows * columns, -100'000, 100'000);
-    std::vector<int> expected(rows);
-    for (int i = 0; i < rows * columns; ++i) expected[i / columns] += matrix[i];
 
     const DeviceBuffer<int> device_matrix("matrix", matrix);
     const DeviceBuffer<int> sums("sums", rows);
     Report report =
         run([&] { row_sums(device_matrix.data(), sums.data(), rows, columns, tile_size); });
+
+    std::vector<int> expected(rows);
+    for (int i = 0; i < rows * columns; ++i) expected[i / columns] += matrix[i];
     require_equal("sums", sums.to_host(), expected);
     return report;
 }
@@ -95,4 +96,7 @@ TEST_CASE("very many rows, and very long rows, are summed too") {
     for (const int tile_size : {32, 1}) check_row_sums(2, 5003, tile_size);
 }
 
-TEST_CASE("speed", "[.time]") { check_row_sums(timed_size / 4, 4, 4, timed); }
+TEST_CASE("8 million rows of 4 ints", "[.time]") {
+    expect_work({.bytes_loaded = 4.0 * timed_size, .bytes_stored = timed_size});
+    check_row_sums(timed_size / 4, 4, 4, timed);
+}

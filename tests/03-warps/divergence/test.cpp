@@ -67,10 +67,13 @@ TEST_CASE("the lanes of a warp finish together") {
 
 TEST_CASE("very many orbits are followed too") { check_orbits(long_length(300'007), 3, 2); }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("4 million orbits", "[.time]") {
     const int n = 1 << 22;
     const int long_steps = 8000;
     const int short_steps = 200;
+    expect_work({.bytes_loaded = 4 * n,
+                 .bytes_stored = 4 * n,
+                 .operations = 2.0 * (n / 4.0) * (long_steps + 3 * short_steps)});
     const std::vector<float> c = random_offsets(n);
     const DeviceBuffer<float> device_c("c", c);
     const DeviceBuffer<float> ends("ends", n);

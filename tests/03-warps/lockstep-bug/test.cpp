@@ -20,4 +20,4 @@ TEST_CASE("one warp finishes the tree without holding up the block") {
 
 TEST_CASE("a long array is summed too") { check_block_sums(block_sums, long_size()); }
 
-TEST_CASE("speed", "[.time]") { check_block_sums(block_sums, timed_size, timed); }
+TEST_CASE("34 million ints", "[.time]") { time_block_sums(block_sums); }

@@ -24,4 +24,4 @@ TEST_CASE("only one value from each warp goes through shared memory") {
 
 TEST_CASE("a long array is summed too") { check_block_sums(block_sums, long_size()); }
 
-TEST_CASE("speed", "[.time]") { check_block_sums(block_sums, timed_size, timed); }
+TEST_CASE("34 million ints", "[.time]") { time_block_sums(block_sums); }

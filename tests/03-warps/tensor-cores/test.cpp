@@ -97,4 +97,9 @@ TEST_CASE("any one of the three sizes may be large") {
     }
 }
 
-TEST_CASE("speed", "[.time]") { check_product({2048, 2048, 2048}, timed, 67); }
+TEST_CASE("matrices of 2,048 x 2,048", "[.time]") {
+    expect_work({.bytes_loaded = 4 * 2048 * 2048,
+                 .bytes_stored = 4 * 2048 * 2048,
+                 .operations = 2.0 * 2048 * 2048 * 2048});
+    check_product({2048, 2048, 2048}, timed, 67);
+}

@@ -9,14 +9,15 @@ namespace {
 Report check_scans(int n, Runner run = run_on_device) {
     CAPTURE(n);
     const std::vector<int> values = large_values(n);
-    std::vector<int> expected = values;
-    for (int i = 0; i < n; ++i) {
-        if (i % threads_per_block != 0) expected[i] += expected[i - 1];
-    }
 
     const DeviceBuffer<int> device_values("values", values);
     const DeviceBuffer<int> totals("totals", n);
     Report report = run([&] { block_scans(device_values.data(), totals.data(), n); });
+
+    std::vector<int> expected = values;
+    for (int i = 0; i < n; ++i) {
+        if (i % threads_per_block != 0) expected[i] += expected[i - 1];
+    }
     require_equal("totals", totals.to_host(), expected);
     return report;
 }
@@ -44,4 +45,7 @@ TEST_CASE("only the warps' totals go through shared memory") {
 
 TEST_CASE("a long array is scanned too") { check_scans(long_size()); }
 
-TEST_CASE("speed", "[.time]") { check_scans(timed_size, timed); }
+TEST_CASE("34 million ints", "[.time]") {
+    expect_work({.bytes_loaded = 4.0 * timed_size, .bytes_stored = 4.0 * timed_size});
+    check_scans(timed_size, timed);
+}

@@ -83,7 +83,13 @@ TEST_CASE("very wide and very tall images are filtered too") {
     }
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("an image of 4,096 x 4,096", "[.time]") {
+    expect_work({.bytes_loaded = 4 << 24,
+                 .bytes_stored = 4 << 24,
+                 .operations = 2.0 * filter_width * filter_width * (1 << 24),
+                 .next_step =
+                     "Give each thread a strip of 8 or 16 pixels, one above the other. Load each "
+                     "value of the tile once, and add it to every sum that needs it."});
     const Filtering filtering({4096, 4096});
     time_on_device([&] { filtering.run(); });
     filtering.check();

@@ -103,6 +103,7 @@ TEST_CASE("the device does the waiting, and the two branches may overlap") {
                         "an event in one stream, and let the other stream wait for it.",
                         waits.size(), waits.front().name));
     }
+    report_count("waits of the host", static_cast<double>(waits.size()), GoalKind::exactly, 0);
     const std::vector<Operation> kernels = operations(report, OperationKind::kernel);
     require(kernels.size() == 3, "You launched {} kernels. Keep the three.", kernels.size());
     const std::uint64_t bytes = caller.out.bytes();
@@ -162,10 +163,12 @@ TEST_CASE("milliseconds_of times the work between two events") {
             milliseconds);
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("500 calls on 16,384 floats", "[.time]") {
+    expect_work({.bytes_loaded = 500 * (16 << 14), .bytes_stored = 500 * (12 << 14)});
     const Caller caller(1 << 14);
+    const int calls = timed_rounds(500);
     time_on_host([&] {
-        for (int call = 0; call < 500; ++call) caller.enqueue();
+        for (int call = 0; call < calls; ++call) caller.enqueue();
         require_success(cudaStreamSynchronize(caller.stream.get()), "cudaStreamSynchronize");
     });
     caller.check();

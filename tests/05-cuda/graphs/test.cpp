@@ -107,6 +107,9 @@ TEST_CASE("each iteration is one launch of a graph that is made once") {
                 "graph launches: you have {}, the goal is {}.\nA graph of all the iterations "
                 "costs as much to make as they cost to launch. Capture just one.",
                 launches, times);
+        report_count("kernels launched outside a graph", static_cast<double>(alone),
+                     GoalKind::exactly, 0);
+        report_count("graph launches", static_cast<double>(launches), GoalKind::exactly, times);
     }
     require(solver.enqueues == 1 && graph_calls.instantiated == 1,
             "You called `enqueue` {} times and instantiated {} times; the goal is once each.\nBoth "
@@ -138,8 +141,10 @@ TEST_CASE("the iterations follow the work in the stream, and have ended when rep
     }
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("500 iterations on 10,000 floats", "[.time]") {
+    expect_work({.bytes_loaded = 4 * 10'000 * 8 * 500, .bytes_stored = 4 * 10'000 * 8 * 500});
     Solver solver(10'000);
-    time_on_host([&] { solver.run(500); });
+    const int iterations = timed_rounds(500);
+    time_on_host([&] { solver.run(iterations); });
     solver.check();
 }

@@ -8,12 +8,10 @@ namespace {
 // Like a picture with a sky: a quarter of the bytes fall in four bins.
 std::vector<unsigned char> skewed_bytes(int n) {
     const int sky = random_value<int>(0, bin_count - 4);
-    std::vector<unsigned char> bytes(n);
-    for (unsigned char& byte : bytes) {
+    return drawn_values<unsigned char>(n, [&] {
         const int draw = random_value<int>(0, 4 * bin_count - 1);
-        byte = static_cast<unsigned char>(draw < bin_count ? sky + draw % 4 : draw % bin_count);
-    }
-    return bytes;
+        return static_cast<unsigned char>(draw < bin_count ? sky + draw % 4 : draw % bin_count);
+    });
 }
 
 struct Counting {
@@ -76,7 +74,11 @@ TEST_CASE("all bytes may fall in one bin") {
     counting.check();
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("67 million bytes", "[.time]") {
+    expect_work({.bytes_loaded = 1 << 26,
+                 .bytes_stored = 4 * bin_count,
+                 .next_step = "Load 16 bytes at a time, as a uint4. Then give each lane its own "
+                              "copy of the bins, so that the atomics have no bank conflicts."});
     const Counting counting(1 << 26);
     time_on_device([&] { counting.run(); });
     counting.check();

@@ -101,7 +101,13 @@ TEST_CASE("any one of the three sizes may be large") {
     }
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("a product of 2,048 x 2,048, with a depth of 1,024", "[.time]") {
+    expect_work({.bytes_loaded = 8 * 2048 * 1024,
+                 .bytes_stored = 4 * 2048 * 2048,
+                 .operations = 2.0 * 2048 * 2048 * 1024,
+                 .next_step =
+                     "Use patches of 8 x 8, and read them from shared memory as float4s. Then "
+                     "fetch the next tiles while the block multiplies the present ones."});
     const Product product({2048, 2048, 1024});
     time_on_device([&] { product.run(); });
     product.check();

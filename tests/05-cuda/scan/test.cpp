@@ -64,7 +64,12 @@ TEST_CASE("an array with more totals than any one block has threads is scanned")
     scanning.check();
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("34 million ints", "[.time]") {
+    expect_work({.bytes_loaded = 4 << 25,
+                 .bytes_stored = 4 << 25,
+                 .next_step = "Give each thread 16 or more ints, and load them as int4s. The star "
+                              "also needs one pass over memory, in which each block gets its "
+                              "offset from the blocks before it (decoupled look-back)."});
     const Scanning scanning(1 << 25);
     time_on_device([&] { scanning.run(); });
     scanning.check();

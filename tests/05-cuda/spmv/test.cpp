@@ -87,8 +87,13 @@ TEST_CASE("a very long row, and very many rows, work too") {
     }
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("200,000 rows with 18 million entries", "[.time]") {
     const Product product(200'000, 200'000, 2000);
+    // A sample of blocks may miss the long rows, so this asks for less than all the entries.
+    const double entries = 0.8 * static_cast<double>(product.values.size());
+    expect_work({.bytes_loaded = 12 * entries,
+                 .bytes_stored = 4 * 0.8 * 200'000,
+                 .operations = 2 * entries});
     time_on_device([&] { product.run(); });
     product.check();
 }

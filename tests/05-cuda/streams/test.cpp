@@ -76,6 +76,8 @@ TEST_CASE("each element is copied once each way, to and from pinned memory") {
             "copies with pageable memory: you have {}, the goal is 0.\nLet allocate_host return "
             "pinned memory.",
             pageable);
+    report_count("copies with pageable memory", static_cast<double>(pageable), GoalKind::exactly,
+                 0);
     require(report.bytes_to_device == roots.in.bytes() && report.bytes_to_host == roots.in.bytes(),
             "You copied {} bytes in and {} out, where the array has {}.", report.bytes_to_device,
             report.bytes_to_host, roots.in.bytes());
@@ -103,6 +105,8 @@ TEST_CASE("copies and kernels are free to overlap") {
                 "bytes copied {} that may overlap a kernel: you have {}%, the goal is at least "
                 "70%.\n{}",
                 way, percent, advice);
+        report_count(fmt::format("percent of bytes copied {} that may overlap a kernel", way),
+                     static_cast<double>(percent), GoalKind::at_least, 70);
     };
     require_overlap(copies_in, "in");
     require_overlap(copies_out, "out");
@@ -123,7 +127,8 @@ TEST_CASE("a long array works too") {
     static_cast<void>(Roots(n).run_and_check());
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("17 million floats", "[.time]") {
+    expect_work({.bytes_loaded = 4 << 24, .bytes_stored = 4 << 24});
     const Roots roots(1 << 24);
     time_on_host([&] { roots.run(); });
     require_equal("out", roots.out.values(), roots.expected);

@@ -48,6 +48,7 @@ void check_sum(const std::vector<double>& inputs, std::string_view advice) {
             "error in units of u * S: you have {:.1f}, the goal is at most {}.\nYour sum is {}, "
             "and the true one is {}.\n{}",
             error, goal, got, static_cast<double>(exact), advice);
+    report_count("error in units of u * S", error, GoalKind::at_most, goal);
 }
 
 // `make` is given the type's unit roundoff, and returns the input.

@@ -131,6 +131,9 @@ TEST_CASE("pages move ahead of their use") {
             "bytes of `{}` prefetched to the device before the kernel: you have {}, the goal is "
             "{}.\nThe kernel touches all of `in` and all of `out`. Prefetch both, in its stream.",
             name, bytes_moved(ahead, name), array);
+        report_count(fmt::format("bytes of `{}` prefetched to the device", name),
+                     static_cast<double>(bytes_moved(ahead, name)), GoalKind::exactly,
+                     static_cast<double>(array));
     }
 
     const std::vector<Operation> back = operations(report, OperationKind::prefetch_to_host);
@@ -144,6 +147,9 @@ TEST_CASE("pages move ahead of their use") {
             "bytes of `out` prefetched to the host after the kernel: you have {}, the goal is {}.\n"
             "The host reads all of `out`.",
             bytes_moved(back, "out"), array);
+    report_count("bytes of `out` prefetched to the host",
+                 static_cast<double>(bytes_moved(back, "out")), GoalKind::exactly,
+                 static_cast<double>(array));
     for (const Operation& prefetch : back) {
         require(happens_before(prefetch, returned),
                 "The host reads `out` while its prefetch may still be under way.\nQueue the "
@@ -178,7 +184,8 @@ TEST_CASE("a long signal is amplified too") {
     check_amplified(random_values<float>(long_length(300'007), -100, 100));
 }
 
-TEST_CASE("speed", "[.time]") {
+TEST_CASE("8 million floats", "[.time]") {
+    expect_work({.bytes_loaded = 4 << 23, .bytes_stored = 4 << 23});
     Signal signal(1 << 23);
     time_on_host([&] {
         signal.in.assign(signal.values);  // Brings the pages back to the host, as new input would.

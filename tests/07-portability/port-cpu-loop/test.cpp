@@ -89,6 +89,7 @@ TEST_CASE("a million days work too") {
 }
 
 TEST_CASE("4 million days", "[.time]") {
+    expect_work({.bytes_loaded = 16 << 22, .bytes_stored = 8 << 22});
     const Account account{1 << 22};
     time_on_device([&] { account.run(); });
     account.require_right();

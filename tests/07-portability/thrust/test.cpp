@@ -81,6 +81,7 @@ TEST_CASE("long arrays work too") {
 }
 
 TEST_CASE("67 million elements", "[.time]") {
+    expect_work({.bytes_loaded = 8 << 26, .operations = 3 << 26});
     const Problem problem{1 << 26};
     float result = 0;
     time_on_device([&] { result = problem.solve(); });

@@ -63,3 +63,9 @@ TEST_CASE("a field may be very wide or very tall, and may take many steps") {
     check({{2, 4201, 9}, {1101, 2, 9}, {3, 4, 301}},
           "Do the grid and the number of launches follow the input?");
 }
+
+TEST_CASE("40 steps on 4,096 x 4,096 cells", "[.time]") {
+    time_solver(heat::solve_cuda_temporal,
+                "Give each lane 4 columns, so that less of a warp's work is halo. Then load each "
+                "row a few turns before you need it.");
+}

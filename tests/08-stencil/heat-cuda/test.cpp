@@ -60,3 +60,5 @@ TEST_CASE("a field may be very wide, and may take many steps") {
     check({{2, 70'001, 1}, {3, 4, 301}},
           "Do the grid and the number of launches follow the input?");
 }
+
+TEST_CASE("40 steps on 4,096 x 4,096 cells", "[.time]") { time_solver(heat::solve_cuda); }

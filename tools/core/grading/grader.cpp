@@ -19,6 +19,7 @@ namespace {
 constexpr double gpu_time_factor = 4;  // Sizes are larger there, and the driver has to start.
 constexpr std::size_t compiler_lines = 30;
 constexpr std::size_t test_lines = 60;
+constexpr std::size_t most_counts = 4;
 
 std::string seed() {
     static const unsigned long value =
@@ -53,10 +54,15 @@ std::string explain_ending(const Exit& exit, const TestEvents& events, Seconds l
                        exit.status == 0 ? "\nYour code must return, not call exit()." : "");
 }
 
-// The test's page shows the failing run. After a hang or a crash there is only warpsim's own.
-fs::path keep_page(const fs::path& work, const TestEvents& events, const fs::path& destination) {
-    const fs::path page = work / (events.failed ? "failure.html" : "exit.html");
-    if (events.all_passed() || !fs::exists(page)) return {};
+// A test judges its own goals before the floors, so the first ones say the most.
+std::vector<std::string> key_counts(const TestEvents& events) {
+    std::vector<std::string> counts = events.counts;
+    counts.resize(std::min(counts.size(), most_counts));
+    return counts;
+}
+
+fs::path keep_page(const fs::path& page, const fs::path& destination) {
+    if (!fs::exists(page)) return {};
     write_file(destination, read_file(page));
     return destination;
 }
@@ -72,6 +78,8 @@ std::vector<Run> select_runs(const Recipe& recipe, const std::string& device) {
                  });
     return runs;
 }
+
+bool is_on_warpsim(const Run& run) { return run.label.starts_with("warpsim"); }
 
 std::string obstacle(const Run& run) {
     if (!run.missing.empty()) return run.missing;
@@ -149,12 +157,15 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
     request.folder = build.program.parent_path();  // An earlier run may have built it.
     const fs::path& work = request.folder;
     const fs::path output = answer_.output.empty() ? work : answer_.output;
-    const fs::path page = output / "report.html";
+    const fs::path page = answer_.page.empty() ? output / "report.html" : answer_.page;
+    const fs::path pass_page = work / "pass.html";
     fs::create_directories(output);
     for (const fs::path& stale :
-         {work / "events", work / "failure.html", work / "exit.html", page}) {
+         {work / "events", work / "failure.html", work / "exit.html", pass_page}) {
         fs::remove(stale);
     }
+    // A later run, such as that on a GPU, leaves the page of the run before it.
+    if (!std::exchange(has_run_, true) && launch.tag.empty()) fs::remove(output / "report.html");
 
     Command command{.arguments = launch.launcher, .folder = work};
     append(command.arguments, expand(run.launcher, request));
@@ -165,10 +176,12 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
                            "COURSE_ON_GPU=" + std::string(run.needs_gpu() ? "1" : "0"),
                            "COURSE_EVENTS=" + (work / "events").string(),
                            "COURSE_PAGE=" + (work / "failure.html").string(),
+                           "COURSE_PASS_PAGE=" + (answer_.page.empty() ? "" : pass_page.string()),
                            "COURSE_SOURCE_DIR=" + answer_.folder.string(),
                            "COURSE_OUTPUT_DIR=" + output.string(),
                            "WARPSIM_HTML=" + (work / "exit.html").string(),
                            "WARPSIM_ALLOW=",
+                           "WARPSIM_ESTIMATE=",
                            "CUDA_LAUNCH_BLOCKING=0"};  // It would hide a missing wait.
     append(command.environment, expand(run.environment, request));
     append(command.environment, launch.environment);
@@ -195,11 +208,17 @@ Verdict Grader::grade(const Run& run, const Launch& launch) {
                       outer_lines(build.with_real_paths(exit.output), test_lines);
     if (exit.succeeded() && events.all_passed()) {
         verdict.outcome = Outcome::passed;
+        verdict.estimate = events.estimate;
+        verdict.page = keep_page(pass_page, page);
+        if (answer_.shows_counts) verdict.counts = key_counts(events);
     } else {
         require_disk_space(scratch_.path(), verdict.message);
         if (answer_.supervisor == nullptr) require_not_killed(exit);
         verdict.message += '\n' + explain_ending(exit, events, limit);
-        if (!answer_.output.empty()) verdict.page = keep_page(work, events, page);
+        if (!answer_.output.empty() && !events.all_passed()) {
+            // The test draws the failing run. After a hang or a crash there is only warpsim's page.
+            verdict.page = keep_page(work / (events.failed ? "failure.html" : "exit.html"), page);
+        }
     }
     return verdict;
 }
@@ -229,12 +248,16 @@ std::vector<Verdict> Grader::grade(const std::vector<Run>& runs) {
     return left_out;
 }
 
-Outcome check_student(const Recipe& recipe, const std::string& device) {
+Outcome check_student(const Recipe& recipe, const std::string& device, bool shows_counts,
+                      const fs::path& page) {
     std::string subject = fmt::format("{}: your {}", recipe.name, recipe.files.front());
     for (std::size_t index = 1; index < recipe.files.size(); ++index) {
         subject += " and " + recipe.files[index];
     }
-    Grader grader(recipe, {.folder = recipe.student_folder(), .output = recipe.output_folder()});
+    Grader grader(recipe, {.folder = recipe.student_folder(),
+                           .output = recipe.output_folder(),
+                           .shows_counts = shows_counts,
+                           .page = page});
     std::vector<Verdict> verdicts = grader.grade(select_runs(recipe, device));
     if (verdicts.empty()) {
         verdicts.push_back(

@@ -23,7 +23,9 @@ struct Answer {
     std::string author = "student";  // Chooses among the run's warning flags.
     fs::path output;                 // Where pictures go. Empty: they are thrown away.
     Supervisor* supervisor = nullptr;
-    bool relocatable = false;  // As in BuildRequest.
+    bool relocatable = false;   // As in BuildRequest.
+    bool shows_counts = false;  // A pass lists the first few goals, with the answer's figures.
+    fs::path page;  // Where to draw the run, even if it passes. Empty: only a failure is drawn.
 };
 
 // Changes to how the test is started.
@@ -36,6 +38,8 @@ struct Launch {
 // The runs that `device` asks for: "gpu", "sim" (all that need no GPU), a run's name, or "" for
 // all.
 std::vector<Run> select_runs(const Recipe& recipe, const std::string& device);
+
+bool is_on_warpsim(const Run& run);
 
 // Why `run` is impossible on this machine. Empty if it is possible.
 std::string obstacle(const Run& run);
@@ -61,11 +65,13 @@ private:
 
     Recipe recipe_;
     Answer answer_;
+    bool has_run_ = false;
     ScratchFolder scratch_;
     std::map<Arguments, Build> builds_;  // Runs that build alike share a program.
 };
 
-// Grades the student's own files, and prints each verdict.
-Outcome check_student(const Recipe& recipe, const std::string& device);
+// Grades the student's own files, and prints each verdict. The last two are as in Answer.
+Outcome check_student(const Recipe& recipe, const std::string& device, bool shows_counts = true,
+                      const fs::path& page = {});
 
 }  // namespace course

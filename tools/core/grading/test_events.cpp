@@ -19,6 +19,16 @@ TestEvents read_test_events(const fs::path& path) {
         if (event == "device") events.device = text;
         if (event == "skipped") events.skip_reason = text;
         if (event == "time") events.milliseconds = std::strtod(text.c_str(), nullptr);
+        if (event == "count") events.counts.push_back(text);
+        if (event == "estimate") {
+            events.estimate = {.seconds = std::strtod(text.c_str(), nullptr),
+                               .size = events.test_case};
+        }
+        if (!events.estimate) continue;
+        if (event == "estimated-gpu") events.estimate->gpu = text;
+        if (event == "limit") events.estimate->limit = text;
+        if (event == "next-step") events.estimate->next_step = text;
+        if (event == "caveat") events.estimate->caveats.push_back(text);
     }
     return events;
 }

@@ -4,7 +4,9 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "grading/verdict.hpp"
 #include "system/files.hpp"
 
 namespace course {
@@ -17,6 +19,8 @@ struct TestEvents {
     std::string device;
     std::optional<std::string> skip_reason;
     std::optional<double> milliseconds;
+    std::vector<std::string> counts;
+    std::optional<EstimatedTime> estimate;
 
     [[nodiscard]] bool all_passed() const {
         return started > 0 && passed == started && !test_case.empty();

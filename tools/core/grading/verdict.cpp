@@ -40,7 +40,14 @@ std::string describe(const Verdict& verdict, const std::string& subject) {
         if (!verdict.page.empty()) body += "\nThe run, drawn: " + verdict.page.string();
         body += "\nFor the same inputs again, set COURSE_SEED=" + verdict.seed;
     }
-    if (verdict.outcome == Outcome::passed) body = trim(body + "\n\n" + verdict.unchecked);
+    if (verdict.outcome == Outcome::passed) {
+        body += '\n';
+        for (const std::string& count : verdict.counts) body += '\n' + count;
+        if (!verdict.page.empty()) {
+            body = trim(body) + "\n\nThe run, drawn: " + verdict.page.string();
+        }
+        body = trim(trim(body) + "\n\n" + verdict.unchecked);
+    }
     if (!body.empty()) text += '\n' + indent(body, "    ") + '\n';
     return shorten_paths(text);
 }

@@ -16,15 +16,27 @@ enum class Outcome {
     failed,  // The test said no, or did not reach its end.
 };
 
+// What the estimator made of a test's [.time] case.
+struct EstimatedTime {
+    double seconds = 0;
+    std::string limit;  // Completes "limited by".
+    std::string gpu;
+    std::string size;       // The name of the test case.
+    std::string next_step;  // The test's advice on how to get faster, if it has any.
+    std::vector<std::string> caveats;
+};
+
 // Of one run.
 struct Verdict {
     Outcome outcome = Outcome::failed;
     std::string device;
     std::string message;  // The compiler's or the test's words, or the reason for a skip.
     std::string seed;     // Empty if no test ran.
-    fs::path page;        // warpsim's picture of a failure, if there is one.
-    std::optional<double> milliseconds;
-    std::string unchecked;  // Names the checks that this machine could not make, and why.
+    fs::path page;        // warpsim's picture of the run, if there is one.
+    std::optional<double> milliseconds;  // Measured.
+    std::string unchecked;            // Names the checks that this machine could not make, and why.
+    std::vector<std::string> counts;  // Of a pass: its figures, each beside its goal.
+    std::optional<EstimatedTime> estimate;
 };
 
 // The first failure; else a skip, if there is one; else a pass.

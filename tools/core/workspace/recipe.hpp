@@ -64,6 +64,8 @@ struct Recipe : Folders {
     [[nodiscard]] fs::path solution_folder() const { return root / "solutions" / chapter / name; }
     [[nodiscard]] fs::path test_folder() const { return root / "tests" / chapter / name; }
     [[nodiscard]] fs::path starter_folder() const { return test_folder() / "starter"; }
+    [[nodiscard]] fs::path tuned_folder() const { return test_folder() / "tuned"; }
+    [[nodiscard]] fs::path estimates_file() const { return test_folder() / "estimates.json"; }
     [[nodiscard]] fs::path output_folder() const { return build / "output" / name; }
 };
 

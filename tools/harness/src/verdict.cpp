@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <set>
 
 #include "course/catch.hpp"
 
@@ -16,6 +17,9 @@ namespace course {
 namespace {
 
 constexpr int skip_status = 77;
+constexpr int most_rounds_estimated = 10;
+
+double time_multiplier = 1;
 
 std::string path_in(const char* folder_variable, std::string_view file) {
     const char* folder = std::getenv(folder_variable);
@@ -31,6 +35,17 @@ void fail(const std::string& message) {
 }
 
 void note(std::string_view message) { fmt::print("{}\n", message); }
+
+void report_count(std::string_view name, double figure, GoalKind bound, double goal) {
+    static std::set<std::string, std::less<>> reported;
+    if (!reported.emplace(name).second) return;
+    constexpr std::array<std::string_view, 3> words = {"at most ", "at least ", ""};
+    const bool is_zero = bound == GoalKind::at_most && goal == 0;
+    detail::record_event("count",
+                         fmt::format("{}: {} (goal: {}{})", name, detail::figure_text(figure),
+                                     is_zero ? "" : words.at(static_cast<std::size_t>(bound)),
+                                     detail::figure_text(goal)));
+}
 
 void skip(std::string_view reason) {
     detail::record_event("skipped", reason);
@@ -48,6 +63,8 @@ bool on_gpu() {
 
 bool use_large_sizes() { return on_gpu() && std::getenv("COURSE_SMALL_SIZES") == nullptr; }
 
+bool estimating() { return detail::estimator() != nullptr; }
+
 std::string source_path(std::string_view file) { return path_in("COURSE_SOURCE_DIR", file); }
 
 std::string output_path(std::string_view file) { return path_in("COURSE_OUTPUT_DIR", file); }
@@ -57,7 +74,7 @@ void report_time(double milliseconds) {
 }
 
 void time_on_host(const std::function<void()>& work) {
-    detail::report_median([&] {
+    detail::report_median(work, [&] {
         const auto start = std::chrono::steady_clock::now();
         work();
         const auto elapsed = std::chrono::steady_clock::now() - start;
@@ -65,7 +82,22 @@ void time_on_host(const std::function<void()>& work) {
     });
 }
 
+int timed_rounds(int rounds) {
+    if (!estimating() || rounds <= most_rounds_estimated) return rounds;
+    time_multiplier = static_cast<double>(rounds) / most_rounds_estimated;
+    return most_rounds_estimated;
+}
+
 namespace detail {
+
+std::string figure_text(double value) {
+    return value >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+}
+
+Estimator& estimator() {
+    static Estimator instance = nullptr;
+    return instance;
+}
 
 void record_event(std::string_view event, std::string_view text) {
     const char* path = std::getenv("COURSE_EVENTS");
@@ -88,7 +120,8 @@ std::function<void()>& failure_hook() {
     return hook;
 }
 
-void report_median(const std::function<double()>& measure) {
+void report_median(const std::function<void()>& work, const std::function<double()>& measure) {
+    if (estimating()) return estimator()(work, time_multiplier);
     measure();
     std::array<double, 9> times{};
     std::generate(times.begin(), times.end(), measure);

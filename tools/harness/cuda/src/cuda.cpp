@@ -71,7 +71,7 @@ void time_on_device(const std::function<void()>& work) {
     cudaEvent_t stop = nullptr;
     require_success(cudaEventCreate(&start), "cudaEventCreate");
     require_success(cudaEventCreate(&stop), "cudaEventCreate");
-    detail::report_median([&] {
+    detail::report_median(work, [&] {
         require_success(cudaEventRecord(start), "cudaEventRecord");
         work();
         require_success(cudaEventRecord(stop), "cudaEventRecord");

@@ -9,6 +9,8 @@ void name_buffer(const void* /*pointer*/, const std::string& /*name*/) {}
 void set_device_model(const warpsim::DeviceModel& /*model*/) {}
 void set_hang_budget(std::uint64_t /*steps*/) {}
 void clear_errors() { static_cast<void>(cudaGetLastError()); }
+void expect_work(const TimedWork& /*work*/) {}
+void detail::choose_for_page(const warpsim::Report& /*report*/) {}
 void detail::check_leaks() {}
 void detail::count_migrations(bool /*counts*/) {}
 void require_result_comes_through(warpsim::Space /*space*/, const std::function<void()>& /*check*/,

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "course/cuda.hpp"
+#include "estimate.hpp"
 
 namespace course {
 namespace {
@@ -13,10 +14,15 @@ warpsim::Report& last_report() {
     return report;
 }
 
-void write_page() {
-    if (const char* path = std::getenv("COURSE_PAGE")) {
-        std::ofstream(path) << warpsim::to_html(last_report());
-    }
+[[gnu::constructor]] void choose_timer() {
+    if (warpsim::is_estimating()) detail::estimator() = detail::estimate_and_exit;
+}
+
+bool is_page_chosen = false;
+
+void write_page(const char* variable, const warpsim::Report& report) {
+    const char* path = std::getenv(variable);
+    if (path != nullptr && *path != '\0') std::ofstream(path) << warpsim::to_html(report);
 }
 
 }  // namespace
@@ -27,9 +33,16 @@ warpsim::Report take_report() {
     warpsim::Report report = warpsim::take_report();
     if (!report.launches.empty() || !report.faults.empty()) {
         last_report() = report;
-        detail::failure_hook() = write_page;
+        detail::failure_hook() = [] { write_page("COURSE_PAGE", last_report()); };
+        if (!is_page_chosen) write_page("COURSE_PASS_PAGE", report);
     }
     return report;
+}
+
+void detail::choose_for_page(const warpsim::Report& report) {
+    if (is_page_chosen || report.launches.empty()) return;
+    is_page_chosen = true;
+    write_page("COURSE_PASS_PAGE", report);
 }
 
 void name_buffer(const void* pointer, const std::string& name) {

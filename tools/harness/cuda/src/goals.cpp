@@ -10,7 +10,7 @@
 namespace course {
 namespace {
 
-enum class Bound { at_most, at_least };
+using detail::figure_text;
 
 // A metric's two sums, over a whole run or over one source line.
 struct Tally {
@@ -47,11 +47,6 @@ std::vector<LineTally> tally_lines(const Report& report, const Metric& metric) {
     return lines;
 }
 
-std::string show(double value) {
-    if (value >= 1000) return fmt::format("{:.0f}", value);
-    return fmt::format("{:.4g}", value);
-}
-
 std::string source_text(const warpsim::Location& location) {
     std::ifstream file(location.file);
     std::string text;
@@ -67,32 +62,41 @@ std::string quote(const LineTally& line, std::string_view what) {
 }
 
 // The line that takes the run furthest from its goal, or nothing if no line is to blame.
-std::string blame(const Report& report, const Metric& metric, double goal, Bound bound) {
+std::string blame(const Report& report, const Metric& metric, double goal, GoalKind bound) {
     const std::vector<LineTally> lines = tally_lines(report, metric);
     const LineTally* worst = nullptr;
     double worst_miss = 0;
     for (const LineTally& line : lines) {
         const double excess = line.count - goal * metric.items * line.per;
-        const double miss = bound == Bound::at_most ? excess : -excess;
+        const double miss = bound == GoalKind::at_most ? excess : -excess;
         if (miss > worst_miss && line.location.line > 0) {
             worst = &line;
             worst_miss = miss;
         }
     }
-    return worst == nullptr ? "" : quote(*worst, show(worst->value(metric)));
+    return worst == nullptr ? "" : quote(*worst, figure_text(worst->value(metric)));
 }
 
-[[noreturn]] void miss(std::string_view name, double value, Bound bound, double goal,
+[[noreturn]] void miss(std::string_view name, double value, GoalKind bound, double goal,
                        std::string_view line, std::string_view advice) {
-    fail(fmt::format("{}: you have {}, the goal is {} {}.{}\n{}", name, show(value),
-                     bound == Bound::at_most ? "at most" : "at least", show(goal), line, advice));
+    fail(fmt::format("{}: you have {}, the goal is {} {}.{}\n{}", name, figure_text(value),
+                     bound == GoalKind::at_most ? "at most" : "at least", figure_text(goal), line,
+                     advice));
 }
 
-void require_goal(const Report& report, const Metric& metric, double goal, Bound bound,
+// True if the goal is met. A pass then shows the figure, and its page can show this run.
+bool meets(const Report& report, std::string_view name, double value, GoalKind bound, double goal) {
+    if (!simulated()) return true;
+    if (!(bound == GoalKind::at_most ? value <= goal : value >= goal)) return false;
+    report_count(name, value, bound, goal);
+    detail::choose_for_page(report);
+    return true;
+}
+
+void require_goal(const Report& report, const Metric& metric, double goal, GoalKind bound,
                   std::string_view advice) {
-    if (!simulated()) return;
     const double value = measure(report, metric);
-    if (bound == Bound::at_most ? value <= goal : value >= goal) return;
+    if (meets(report, metric.name, value, bound, goal)) return;
     miss(metric.name, value, bound, goal, blame(report, metric, goal, bound), advice);
 }
 
@@ -145,19 +149,20 @@ double measure(const Report& report, const Metric& metric) {
 
 void require_at_most(const Report& report, const Metric& metric, double goal,
                      std::string_view advice) {
-    require_goal(report, metric, goal, Bound::at_most, advice);
+    require_goal(report, metric, goal, GoalKind::at_most, advice);
 }
 
 void require_at_least(const Report& report, const Metric& metric, double goal,
                       std::string_view advice) {
-    require_goal(report, metric, goal, Bound::at_least, advice);
+    require_goal(report, metric, goal, GoalKind::at_least, advice);
 }
 
 void require_chain_at_most(const Report& report, std::uint64_t goal, std::string_view advice) {
     const double chain = sum_of(report, &warpsim::Launch::longest_chain);
-    if (chain <= static_cast<double>(goal)) return;
-    miss("memory requests that run one after another", chain, Bound::at_most,
-         static_cast<double>(goal), blame_for_chain(report), advice);
+    constexpr std::string_view name = "memory requests that run one after another";
+    if (meets(report, name, chain, GoalKind::at_most, static_cast<double>(goal))) return;
+    miss(name, chain, GoalKind::at_most, static_cast<double>(goal), blame_for_chain(report),
+         advice);
 }
 
 double threads_at_work(const Report& report) {
@@ -166,9 +171,9 @@ double threads_at_work(const Report& report) {
 
 void require_threads_at_least(const Report& report, double goal) {
     const double threads = threads_at_work(report);
-    if (!simulated() || threads >= goal) return;
-    miss("threads that work at the same time", threads, Bound::at_least, goal,
-         blame_for_chain(report),
+    constexpr std::string_view name = "threads that work at the same time";
+    if (meets(report, name, threads, GoalKind::at_least, goal)) return;
+    miss(name, threads, GoalKind::at_least, goal, blame_for_chain(report),
          "A few threads do nearly all of the work, one step after another, while the others wait.\n"
          "One GPU thread is slower than a CPU. Give many threads a small part each.");
 }
@@ -179,8 +184,9 @@ double blocks_at_work(const Report& report) {
 
 void require_blocks_at_least(const Report& report, double goal) {
     const double blocks = blocks_at_work(report);
-    if (!simulated() || blocks >= goal) return;
-    miss("blocks that work at the same time", blocks, Bound::at_least, goal, "",
+    constexpr std::string_view name = "blocks that work at the same time";
+    if (meets(report, name, blocks, GoalKind::at_least, goal)) return;
+    miss(name, blocks, GoalKind::at_least, goal, "",
          "That is all the work, divided by the work of the busiest block. A block runs on one\n"
          "multiprocessor, so share the work evenly among many blocks of one launch.");
 }
@@ -193,7 +199,7 @@ void require_share_of_block_at_least(const Report& report, double share, std::st
     const double goal = share * static_cast<double>(launch.block.volume());
     if (threads >= goal) return;
     miss(fmt::format("threads that work at the same time, in a block of {}", launch.block.volume()),
-         threads, Bound::at_least, goal, blame_for_chain({.launches = {launch}}), advice);
+         threads, GoalKind::at_least, goal, blame_for_chain({.launches = {launch}}), advice);
 }
 
 void require_lanes_in_arithmetic(const Report& report, double goal, std::string_view advice) {
@@ -207,10 +213,10 @@ void require_lanes_in_arithmetic(const Report& report, double goal, std::string_
         weighted.per += operations[line].count;
     }
     const double value = weighted.value(active_lanes);
-    if (weighted.per == 0 || value >= goal) return;
+    constexpr std::string_view name = "active lanes in the arithmetic";
+    if (weighted.per == 0 || meets(report, name, value, GoalKind::at_least, goal)) return;
     const auto most = std::ranges::max_element(operations, {}, &LineTally::count);
-    miss("active lanes in the arithmetic", value, Bound::at_least, goal,
-         quote(*most, "the most arithmetic"), advice);
+    miss(name, value, GoalKind::at_least, goal, quote(*most, "the most arithmetic"), advice);
 }
 
 std::uint64_t bytes_read(const warpsim::Operation& operation, std::string_view name) {
@@ -236,7 +242,7 @@ void require_sent_to_host_at_most(const Report& report, std::uint64_t bytes,
     if (sent <= bytes) return;
     miss(report.bytes_to_host > 0 ? "bytes copied to the host"
                                   : "bytes that the host got through managed or pinned memory",
-         static_cast<double>(sent), Bound::at_most, static_cast<double>(bytes), "", advice);
+         static_cast<double>(sent), GoalKind::at_most, static_cast<double>(bytes), "", advice);
 }
 
 }  // namespace course

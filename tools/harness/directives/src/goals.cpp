@@ -40,17 +40,21 @@ std::string blame(const Report& report, const std::function<bool(const Copy&)>& 
                        count(worst.copies, "copy", "copies"), worst.bytes);
 }
 
+void report_bytes(std::string_view name, std::size_t bytes, std::size_t goal) {
+    report_count(name, static_cast<double>(bytes), GoalKind::at_most, static_cast<double>(goal));
+}
+
 }  // namespace
 
 void require_bytes_at_most(const Report& report, std::string_view array, Direction direction,
                            std::size_t goal, std::string_view advice) {
     if (!goals_apply()) return;
     const std::size_t bytes = report.bytes_copied(array, direction);
-    if (bytes <= goal) return;
+    const std::string name = fmt::format("bytes of `{}` copied {}", array, name_of(direction));
+    if (bytes <= goal) return report_bytes(name, bytes, goal);
     const auto counts = [&](const Copy& c) { return c.array == array && c.direction == direction; };
-    fail(fmt::format("bytes of `{}` copied {}: you have {}, the goal is {}{}.{}\n{}", array,
-                     name_of(direction), bytes, goal == 0 ? "" : "at most ", goal,
-                     blame(report, counts), advice));
+    fail(fmt::format("{}: you have {}, the goal is {}{}.{}\n{}", name, bytes,
+                     goal == 0 ? "" : "at most ", goal, blame(report, counts), advice));
 }
 
 void require_traffic_at_most(const Report& report, std::size_t goal, std::string_view advice) {
@@ -58,24 +62,27 @@ void require_traffic_at_most(const Report& report, std::size_t goal, std::string
     const auto counts = [](const Copy& c) { return !c.array.empty() || c.bytes > argument_bytes; };
     std::size_t bytes = 0;
     for (const Copy& copy : report.copies) bytes += counts(copy) ? copy.bytes : 0;
-    if (bytes <= goal) return;
-    fail(fmt::format(
-        "bytes copied between host and device: you have {}, the goal is at most {}.{}\n{}", bytes,
-        goal, blame(report, counts), advice));
+    constexpr std::string_view name = "bytes copied between host and device";
+    if (bytes <= goal) return report_bytes(name, bytes, goal);
+    fail(fmt::format("{}: you have {}, the goal is at most {}.{}\n{}", name, bytes, goal,
+                     blame(report, counts), advice));
 }
 
 void require_atomics_per_thread_at_most(const Report& report, std::size_t goal,
                                         std::string_view advice) {
     if (!goals_apply()) return;
+    double most = 0;
     for (const Launch& launch : report.launches) {
         const std::size_t threads = std::max<std::size_t>(launch.threads_started, 1);
+        const double each = static_cast<double>(launch.atomics) / static_cast<double>(threads);
+        most = std::max(most, each);
         if (launch.atomics <= goal * threads) continue;
         fail(
             fmt::format("atomic updates per thread: you have {:.1f}, the goal is at most {}.\n"
                         "  {}  launches the kernel\n{}",
-                        static_cast<double>(launch.atomics) / static_cast<double>(threads), goal,
-                        where(launch.location), advice));
+                        each, goal, where(launch.location), advice));
     }
+    report_count("atomic updates per thread", most, GoalKind::at_most, static_cast<double>(goal));
 }
 
 void require_overlap_at_least(const Report& report, double share, std::string_view advice) {
@@ -91,7 +98,12 @@ void require_overlap_at_least(const Report& report, double share, std::string_vi
             bytes += static_cast<double>(copy.bytes);
             free_bytes += copy.may_overlap_kernel ? static_cast<double>(copy.bytes) : 0;
         }
-        if (bytes > 0 && free_bytes >= share * bytes) continue;
+        if (bytes > 0 && free_bytes >= share * bytes) {
+            report_count(
+                fmt::format("percent of bytes free to move {} during a kernel", name_of(direction)),
+                100 * free_bytes / bytes, GoalKind::at_least, 100 * share);
+            continue;
+        }
         const auto stuck = [&](const Copy& c) { return counts(c) && !c.may_overlap_kernel; };
         fail(fmt::format(
             "bytes free to move {} while a kernel runs: you have {:.0f}%, the goal is at least "

@@ -129,8 +129,13 @@ void require_threads(const Launch& launch, std::size_t teams, std::string_view a
     const bool enough_teams = launch.teams_with_work >= teams;
     const bool enough_threads =
         launch.threads_with_work >= least_threads_per_team * launch.teams_with_work;
-    if (enough_teams && enough_threads) return;
     const std::string_view team = launch.openacc ? "gang" : "team";
+    if (enough_teams && enough_threads) {
+        report_count(fmt::format("{}s that have work", team),
+                     static_cast<double>(launch.teams_with_work), GoalKind::at_least,
+                     static_cast<double>(teams));
+        return;
+    }
     fail(
         fmt::format("too few threads have work: you have {} in {}, the goal is at least {} of {}.\n"
                     "  {}  launches the kernel\n{}",

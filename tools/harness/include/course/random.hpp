@@ -1,10 +1,13 @@
 // Random inputs. One seed, from COURSE_SEED, decides them all.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 #include <vector>
+
+#include "course/verdict.hpp"
 
 namespace course {
 
@@ -26,12 +29,27 @@ T random_value(std::type_identity_t<T> low, std::type_identity_t<T> high) {
     }
 }
 
+// The results of `count` calls of `draw`. A student waits for an estimate, so there the values
+// repeat after about a million. The period is prime: no row, tile or block lines up with it.
+template <typename T, typename Draw>
+std::vector<T> drawn_values(std::size_t count, Draw draw, bool repeats = estimating()) {
+    constexpr std::size_t period = 1'000'003;
+    std::vector<T> fresh(repeats ? std::min(count, period) : count);
+    for (T& value : fresh) value = draw();
+    if (fresh.size() == count) return fresh;
+    std::vector<T> values;
+    values.reserve(count);
+    while (values.size() < count) {
+        values.insert(values.end(), fresh.begin(),
+                      fresh.begin() + std::min(period, count - values.size()));
+    }
+    return values;
+}
+
 template <typename T>
 std::vector<T> random_values(std::size_t count, std::type_identity_t<T> low,
                              std::type_identity_t<T> high) {
-    std::vector<T> values(count);
-    for (T& value : values) value = random_value<T>(low, high);
-    return values;
+    return drawn_values<T>(count, [&] { return random_value<T>(low, high); });
 }
 
 }  // namespace course

@@ -323,6 +323,8 @@ void require_spread(const std::string& name, const Report& report, double share)
             "most {:.0f}%.\nOne iteration runs on one thread, or on one team. Make the long loop "
             "the range of the pattern,\nand not a loop inside the lambda.",
             name, 100 * own, 100 * share);
+    report_count("percent of the work in single iterations of " + name, 100 * own,
+                 GoalKind::at_most, 100 * share);
 }
 
 }  // namespace course::kokkos

@@ -32,10 +32,13 @@ std::string error_of(const std::function<void()>& work) {
     return "";
 }
 
-void require_goal(bool met, std::string_view name, double value, std::string_view bound,
-                  double goal, std::string_view advice) {
-    require(met || !session().on_oclgrind, "{} in {}: you have {:.4g}, the goal is {} {:.4g}.\n{}",
-            name, current_source().name, value, bound, goal, advice);
+void require_goal(bool met, std::string_view name, double value, GoalKind bound, double goal,
+                  std::string_view advice) {
+    if (!session().on_oclgrind) return;
+    require(met, "{} in {}: you have {:.4g}, the goal is {} {:.4g}.\n{}", name,
+            current_source().name, value, bound == GoalKind::at_most ? "at most" : "at least", goal,
+            advice);
+    report_count(name, value, bound, goal);
 }
 
 }  // namespace
@@ -113,11 +116,11 @@ Trace run(const std::function<void()>& work) {
 }
 
 void require_at_most(std::string_view name, double value, double goal, std::string_view advice) {
-    require_goal(value <= goal, name, value, "at most", goal, advice);
+    require_goal(value <= goal, name, value, GoalKind::at_most, goal, advice);
 }
 
 void require_at_least(std::string_view name, double value, double goal, std::string_view advice) {
-    require_goal(value >= goal, name, value, "at least", goal, advice);
+    require_goal(value >= goal, name, value, GoalKind::at_least, goal, advice);
 }
 
 }  // namespace course::opencl

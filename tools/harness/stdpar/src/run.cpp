@@ -202,6 +202,8 @@ void require_spread(const Work& work, double share) {
     require(serial <= share,
             "Too many {} run one after another: you have {:.0f}%, the goal is at most {:.0f}%.\n{}",
             work.name, 100 * serial, 100 * share, advice);
+    report_count(fmt::format("percent of {} that run one after another", work.name), 100 * serial,
+                 GoalKind::at_most, 100 * share);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names

@@ -50,6 +50,16 @@ void require_success(cudaError_t status, std::string_view call);
 // For a test case tagged [.time]: reports the median device time of a few calls of `work`.
 void time_on_device(const std::function<void()>& work);
 
+// The least that any right answer does in a timed call. An estimate cannot compare results, so it
+// refuses an answer that does clearly less than this. A real GPU ignores it.
+struct TimedWork {
+    double bytes_loaded = 0;  // From global memory.
+    double bytes_stored = 0;  // An atomic counts as 4.
+    double operations = 0;    // Floating-point.
+    std::string next_step{};  // What to try, for a student whose answer is too slow for the star.
+};
+void expect_work(const TimedWork& work);
+
 // warpsim's functions of the same names. On a real GPU they do nothing.
 warpsim::Report take_report();
 void name_buffer(const void* pointer, const std::string& name);
@@ -58,6 +68,9 @@ void set_hang_budget(std::uint64_t steps);
 void clear_errors();
 
 namespace detail {
+
+// The page of a pass shows the first report that is given to this, or else the last that was taken.
+void choose_for_page(const warpsim::Report& report);
 
 void check_leaks();
 void count_migrations(bool counts);

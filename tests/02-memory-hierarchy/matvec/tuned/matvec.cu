@@ -1,0 +1,2 @@
+// The tuned rung, as an answer to this exercise.
+#include "../../../../solutions/02-memory-hierarchy/matvec/matvec-tuned.cu"

@@ -1,0 +1,116 @@
+#include "star.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "estimates.hpp"
+#include "notes.hpp"
+#include "system/colour.hpp"
+#include "system/text.hpp"
+#include "warpsim/estimate.hpp"
+
+namespace course {
+namespace {
+
+using warpsim::duration_text;
+
+constexpr const char* margin = "    ";
+
+// The answer that sets the time for a star, and how much longer than it the student's may take.
+struct Rival {
+    const char* key;
+    const char* name;
+    int percent_more;
+};
+constexpr Rival tuned_kernel{"tuned", "the tuned kernel", 20};
+constexpr Rival our_solution{"solution", "the solution", 10};
+
+std::string table_of(const RecordedEstimates& recorded, const EstimatedTime& yours) {
+    const auto row = [](const std::string& name, double seconds, const std::string& limit) {
+        return fmt::format("{:<9}{:>8}   limited by {}", name, duration_text(seconds), limit);
+    };
+    std::string text =
+        margin + paint(row("yours", yours.seconds, yours.limit), Colour::bold) + '\n';
+    for (const char* name : {"starter", "solution", "tuned"}) {
+        const auto found = recorded.answers.find(name);
+        if (found == recorded.answers.end()) continue;
+        text += margin + row(name, found->second.seconds, found->second.limit) + '\n';
+    }
+    return text;
+}
+
+std::string next_step(const RecordedEstimates& recorded, const EstimatedTime& yours) {
+    const double solution = recorded.answers.at("solution").seconds;
+    // The test's advice leads on from the solution, so it is of no use to a much slower answer.
+    if (!yours.next_step.empty() && yours.seconds < 2 * solution) return yours.next_step;
+    return "Read the advice in the file below, and change the line that it lists first.";
+}
+
+void compare(Workspace& workspace, Progress& progress, const Recipe& exercise,
+             const std::string& checked, const fs::path& page) {
+    const RecordedEstimates recorded = read_estimates(exercise);
+    const fs::path details = exercise.output_folder() / "estimate.txt";
+    fs::remove(details);
+    const Verdict verdict = estimate_time(
+        workspace, exercise,
+        {.folder = exercise.student_folder(), .output = exercise.output_folder(), .page = page});
+    if (fingerprint(exercise) != checked) {
+        throw std::runtime_error("your file has changed since it passed. Check it again");
+    }
+    if (!verdict.estimate) {
+        fmt::print(
+            "Your pass stands, but it earns no star: the run at a large size failed.\n\n{}\n",
+            indent(shorten_paths(trim(verdict.message)), margin));
+        if (!verdict.page.empty()) {
+            fmt::print("{}That run, drawn: {}\n\n", margin, shorten_paths(verdict.page.string()));
+        }
+        return;
+    }
+
+    const EstimatedTime& yours = *verdict.estimate;
+    const Rival rival = recorded.answers.contains("tuned") ? tuned_kernel : our_solution;
+    const double goal = recorded.answers.at(rival.key).seconds * (100 + rival.percent_more) / 100;
+    const bool is_earned = yours.seconds <= goal;
+    if (is_earned) progress.give_star(exercise, checked);
+
+    std::string text =
+        reflow(fmt::format("Estimated, not measured, on {} for {}:", yours.gpu, yours.size));
+    text += '\n' + table_of(recorded, yours) + '\n';
+    const std::string rule =
+        fmt::format("at most {}% longer than {}", rival.percent_more, rival.name);
+    if (is_earned) {
+        text +=
+            fmt::format("{}{} Yours takes {}.\n", margin, paint("* A star!", Colour::yellow), rule);
+    } else {
+        text += reflow(
+            fmt::format("A star needs {}, which is {}. Cut {:.0f}% of your time. Next step: {}",
+                        duration_text(goal), rule,
+                        std::min(99.0, std::ceil(100 * (1 - goal / yours.seconds))),
+                        next_step(recorded, yours)),
+            margin);
+    }
+    for (const std::string& caveat : yours.caveats) text += reflow("Caution: " + caveat, margin);
+    text += fmt::format("{0}Not checked: the results at this size.\n{0}Where the time goes: {1}\n",
+                        margin, shorten_paths(details.string()));
+    if (!verdict.page.empty()) {
+        text += fmt::format("{}The page now draws this run: {}\n", margin,
+                            shorten_paths(verdict.page.string()));
+    }
+    fmt::print("{}\n", text);
+}
+
+}  // namespace
+
+void compare_speed(Workspace& workspace, Progress& progress, const Recipe& exercise,
+                   const std::string& checked, const fs::path& page) {
+    try {
+        compare(workspace, progress, exercise, checked, page);
+    } catch (const std::runtime_error& error) {
+        fmt::print("Your pass stands, but there is no estimate: {}.\n\n", error.what());
+    }
+}
+
+}  // namespace course
