@@ -32,7 +32,6 @@ public:
                 if (ghost) spare[cell] = field[cell];
             }
         }
-        if (course::estimating()) return;  // An estimate compares no results.
         expected_ = without_padding(field);
         advance_expected();
     }

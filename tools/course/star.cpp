@@ -46,7 +46,10 @@ std::string next_step(const RecordedEstimates& recorded, const EstimatedTime& yo
     const double solution = recorded.answers.at("solution").seconds;
     // The test's advice leads on from the solution, so it is of no use to a much slower answer.
     if (!yours.next_step.empty() && yours.seconds < 2 * solution) return yours.next_step;
-    return "Read the advice in the file below, and change the line that it lists first.";
+    if (yours.costliest_line.empty())
+        return "Find the longest kernel or copy in the file below, and shorten it.";
+    return fmt::format("Look at {}, which is the costliest line. The file below says what to try.",
+                       yours.costliest_line);
 }
 
 void compare(Workspace& workspace, Progress& progress, const Recipe& exercise,

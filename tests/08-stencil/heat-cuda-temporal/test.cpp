@@ -64,7 +64,7 @@ TEST_CASE("a field may be very wide or very tall, and may take many steps") {
           "Do the grid and the number of launches follow the input?");
 }
 
-TEST_CASE("40 steps on 4,096 x 4,096 cells", "[.time]") {
+TEST_CASE("40 steps on 8,192 x 8,192 cells", "[.time]") {
     time_solver(heat::solve_cuda_temporal,
                 "Give each lane 4 columns, so that less of a warp's work is halo. Then load each "
                 "row a few turns before you need it.");

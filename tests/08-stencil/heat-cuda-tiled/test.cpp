@@ -74,4 +74,4 @@ TEST_CASE("a field may be very wide or very tall, and may take many steps") {
     check({{2, 9001, 1}, {4201, 1, 1}, {3, 4, 131}}, "Keep the launches as they were given.");
 }
 
-TEST_CASE("40 steps on 4,096 x 4,096 cells", "[.time]") { time_solver(heat::solve_cuda_tiled); }
+TEST_CASE("40 steps on 8,192 x 8,192 cells", "[.time]") { time_solver(heat::solve_cuda_tiled); }

@@ -61,4 +61,4 @@ TEST_CASE("a field may be very wide, and may take many steps") {
           "Do the grid and the number of launches follow the input?");
 }
 
-TEST_CASE("40 steps on 4,096 x 4,096 cells", "[.time]") { time_solver(heat::solve_cuda); }
+TEST_CASE("40 steps on 8,192 x 8,192 cells", "[.time]") { time_solver(heat::solve_cuda); }

@@ -28,6 +28,7 @@ TestEvents read_test_events(const fs::path& path) {
         if (event == "estimated-gpu") events.estimate->gpu = text;
         if (event == "limit") events.estimate->limit = text;
         if (event == "next-step") events.estimate->next_step = text;
+        if (event == "costliest-line") events.estimate->costliest_line = text;
         if (event == "caveat") events.estimate->caveats.push_back(text);
     }
     return events;

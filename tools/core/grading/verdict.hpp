@@ -21,8 +21,9 @@ struct EstimatedTime {
     double seconds = 0;
     std::string limit;  // Completes "limited by".
     std::string gpu;
-    std::string size;       // The name of the test case.
-    std::string next_step;  // The test's advice on how to get faster, if it has any.
+    std::string size;            // The name of the test case.
+    std::string next_step;       // The test's advice on how to get faster, if it has any.
+    std::string costliest_line;  // As "matvec.cu:14", or empty.
     std::vector<std::string> caveats;
 };
 

@@ -53,16 +53,24 @@ const warpsim::Launch& costliest_launch(const Report& report) {
     });
 }
 
-// Completes "limited by".
-std::string_view limit_of(const Report& report, const warpsim::Launch& costliest) {
+bool is_mostly_copies(const Report& report) {
     double kernels = 0;
     double copies = 0;
     for (const warpsim::Operation& operation : report.operations) {
         (operation.kind == warpsim::OperationKind::kernel ? kernels : copies) +=
             operation.estimated_seconds;
     }
-    if (copies > kernels) return "copies";
-    return text_of(costliest.estimate->limited_by).words;
+    return copies > kernels;
+}
+
+// As "matvec.cu:14". Empty if all the costly lines are in a library.
+std::string costliest_line(const warpsim::Estimate& estimate) {
+    const std::string folder = source_path("");
+    for (const warpsim::HotLine& hot : estimate.hot_lines) {
+        if (hot.file.starts_with(folder))
+            return fmt::format("{}:{}", hot.file.substr(folder.size()), hot.line);
+    }
+    return "";
 }
 
 }  // namespace
@@ -73,7 +81,9 @@ void detail::estimate_and_exit(const std::function<void()>& work, double factor)
     require_success(cudaEventCreate(&start), "cudaEventCreate");
     require_success(cudaEventCreate(&stop), "cudaEventCreate");
     require_success(cudaDeviceSynchronize(), "Waiting for the device");
+    const OptOut host_work(Floor::on_device, "require_all_work takes this floor's place.");
     const Report report = run_on_device([&] {
+        count_migrations(false);  // It is slow, and only that floor needs it.
         require_success(cudaEventRecord(start), "cudaEventRecord");
         work();
         require_success(cudaEventRecord(stop), "cudaEventRecord");
@@ -83,18 +93,23 @@ void detail::estimate_and_exit(const std::function<void()>& work, double factor)
     require_all_work(report, factor);
     const warpsim::Launch& costliest = costliest_launch(report);
 
-    detail::choose_for_page(report);
+    choose_for_page(report);
     std::ofstream(output_path("estimate.txt")) << warpsim::to_estimate_summary(report);
     // The events do not wait for work that the answer left in a stream of its own.
     const double seconds = factor * std::max(milliseconds / 1e3, report.estimate->seconds);
-    detail::record_event("estimate", fmt::format("{}", seconds));
-    detail::record_event("estimated-gpu", report.estimate->gpu);
-    detail::record_event("limit", limit_of(report, costliest));
-    detail::record_event("next-step", expected_work.next_step);
-    for (const std::string& caveat : costliest.estimate->caveats) {
-        detail::record_event("caveat", caveat);
+    record_event("estimate", fmt::format("{}", seconds));
+    record_event("estimated-gpu", report.estimate->gpu);
+    if (is_mostly_copies(report)) {
+        record_event("limit", "copies");
+    } else {
+        record_event("limit", text_of(costliest.estimate->limited_by).words);
+        record_event("costliest-line", costliest_line(*costliest.estimate));
     }
-    detail::record_event("passed");
+    record_event("next-step", expected_work.next_step);
+    for (const std::string& caveat : costliest.estimate->caveats) {
+        record_event("caveat", caveat);
+    }
+    record_event("passed");
     std::fflush(nullptr);
     std::_Exit(0);
 }
