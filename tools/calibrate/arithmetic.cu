@@ -76,7 +76,8 @@ struct MatrixMultiply {
 template <typename T>
 __device__ T from_int(int value) {
     if constexpr (std::is_same_v<T, __half2>) {
-        return __float2half2_rn(static_cast<float>(value));
+        // The compiler must not see that the halves are equal, or it uses only one of two units.
+return __halves2half2(__int2half_rn(value), __int2half_rn(value * value));
     } else if constexpr (std::is_same_v<T, float4>) {
         const auto each = static_cast<float>(value);
         return {each, each, each, each};
@@ -92,8 +93,9 @@ __device__ double to_double(T value) {
 __device__ double to_double(__half2 value) { return __low2float(value); }
 __device__ double to_double(float4 value) { return value.x; }
 
-// `numbers` holds a 1, and then a 0 for each thread and chain.
-template <typename Operation, int chains, int unrolled>
+// `numbers` holds a 1, and then a 0 for each thread and chain. Each step is followed by `fillers`
+// float additions.
+template <typename Operation, int chains, int unrolled, int fillers>
 __global__ void repeat(const int* numbers, double* result, long long* cycles) {
     using Value = typename Operation::Value;
     const auto one = from_int<Value>(numbers[0]);
@@ -101,6 +103,8 @@ __global__ void repeat(const int* numbers, double* result, long long* cycles) {
     for (int chain = 0; chain < chains; ++chain) {
         x[chain] = from_int<Value>(numbers[1 + threadIdx.x + chain]);
     }
+    float filled[fillers + 1];
+    for (int i = 0; i <= fillers; ++i) filled[i] = static_cast<float>(numbers[1 + i]);
     const long long start = clock64();
     __syncthreads();
 #pragma unroll 1
@@ -108,17 +112,19 @@ __global__ void repeat(const int* numbers, double* result, long long* cycles) {
 #pragma unroll
         for (int i = 0; i < unrolled * chains; ++i) {
             x[i % chains] = Operation::step(x[i % chains], one);
+for (int filler = 1; filler <= fillers; ++filler) filled[filler] += 1;
         }
     }
     __syncthreads();
     *cycles = clock64() - start;
     double sum = 0;
     for (const Value value : x) sum += to_double(value);
-    *result = sum / chains;
+    for (int i = 1; i <= fillers; ++i) sum += filled[i] - steps * chains;
+*result = sum / chains;
 }
 
 // The cycles that one block takes for each step of all its chains.
-template <typename Operation, int chains, int unrolled>
+template <typename Operation, int chains, int unrolled, int fillers = 0>
 double cycles_per_step(int threads, const char* name) {
     std::vector<int> start(1 + threads + chains);
     start[0] = 1;
@@ -126,7 +132,7 @@ double cycles_per_step(int threads, const char* name) {
     const Buffer<double> result(1);
     const Buffer<long long> cycles(1);
     return median_of([&] {
-        repeat<Operation, chains, unrolled>
+        repeat<Operation, chains, unrolled, fillers>
             <<<1, threads>>>(numbers.data(), result.data(), cycles.data());
         check(cudaGetLastError());
         require(std::abs(result.at(0) - Operation::result) < 1e-5, name);
@@ -140,6 +146,17 @@ void measure_rate(Gpu& gpu, const char* name) {
     constexpr int warps = 16;
     gpu.set(name, cycles_per_step<Operation, independent_chains, 32>(warps * warp_size, name) /
                       (warps * independent_chains));
+}
+
+// For how many cycles the instruction keeps one of the four schedulers from issuing others.
+template <typename Operation>
+void measure_issue(Gpu& gpu, const char* name) {
+    constexpr int warps = 32;
+    constexpr int chains = 4;
+    constexpr int fillers = 12;
+    const double cycles = cycles_per_step<Operation, chains, 8, fillers>(warps * warp_size, name);
+    const double plain = cycles_per_step<MultiplyAdd<float>, chains, 8, fillers>(warps * warp_size, name);
+    gpu.set(name, 1 + std::max(cycles - plain, 0.0) * 4 / (warps * chains));
 }
 
 template <typename Operation>
@@ -173,6 +190,9 @@ void measure_arithmetic(Gpu& gpu) {
     measure_rate<Shift>(gpu, "integer_cycles");
     measure_rate<Exponential>(gpu, "special_function_cycles");
     measure_rate<MatrixMultiply>(gpu, "tensor_cycles");
+    
+    measure_issue<WideMultiplyAdd>(gpu, "wide_multiply_issue_cycles");
+    
     measure_latency<MultiplyAdd<double>>(gpu, "fp64_latency_cycles");
     measure_latency<Exponential>(gpu, "special_function_latency_cycles");
     measure_latency<Shuffle>(gpu, "shuffle_latency_cycles");

@@ -181,12 +181,14 @@ void measure_memory(Gpu& gpu) {
 
     // Random reads of a table are faster by the share of it that L2 keeps.
     const Shape scattered{gpu.full_grid(), 256, 128};
-    const double large = read_seconds<Pattern::word_in_each_line>(data, scattered);
     const Ones table(power_of_two_below(4 * gpu.properties.l2CacheSize));
-    const double ratio = read_seconds<Pattern::word_in_each_line>(table, scattered) / large;
-    const double kept = (1 - ratio) / (1 / table.bytes() - ratio / data.bytes());
-    gpu.set("l2_common_bytes", std::min<double>(kept, gpu.properties.l2CacheSize));
-    gpu.set("memory_read_sector_seconds", large / (1 - kept / data.bytes()));
+    const double small = read_seconds<Pattern::word_in_each_line>(table, scattered);
+    const double large = read_seconds<Pattern::word_in_each_line>(Ones(2 * table.size() * sizeof(int)), scattered);
+    const double never_kept = 2 * large - small;
+    const double kept = table.bytes() * (1 - small / never_kept);
+    const double l2_bytes = gpu.properties.l2CacheSize;
+    gpu.set("l2_common_bytes", std::clamp(kept, l2_bytes / 4, l2_bytes));
+    gpu.set("memory_read_sector_seconds", never_kept);
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ target_link_libraries(warpsim_cudart PRIVATE warpsim_debug_info)
 
 # The estimator is loaded only when WARPSIM_ESTIMATE asks for it, so a first check does not build it.
 file(GLOB sources CONFIGURE_DEPENDS src/estimate/*.cpp src/estimate/*/*.cpp)
-add_library(warpsim_estimator OBJECT ${sources} src/core/observers/request_cost.cpp)
+add_library(warpsim_estimator OBJECT ${sources} src/core/exec/registers.cpp src/core/observers/request_cost.cpp)
 set_target_properties(warpsim_estimator PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8 POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -16,6 +16,7 @@ namespace warpsim {
     X(fp16_cycles) X(integer_multiply_cycles) \
     X(wide_multiply_cycles) X(integer_cycles) \
     X(special_function_cycles) X(tensor_cycles) \
+    X(wide_multiply_issue_cycles) \
     X(fp64_latency_cycles) X(special_function_latency_cycles) \
     X(shuffle_latency_cycles) X(branch_cycles) \
     X(shared_latency_cycles) X(constant_latency_cycles) \

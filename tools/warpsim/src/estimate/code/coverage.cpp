@@ -55,6 +55,25 @@ u32 usual_copies(const std::vector<double>& suggested) {
     return 1;
 }
 
+// A loop is gone if only one stretch has it, together with the code before and after it.
+void mark_whole_loops(std::vector<std::vector<Covered>>& coverage, const PtxOutline& outline) {
+    std::map<u32, std::pair<u32, u32>> ends;  // The first and last block of each loop.
+    std::vector<u32> stretches_with(outline.loop_of_block.size());
+    for (u32 block = 0; block < outline.loop_of_block.size(); ++block) {
+        ends.try_emplace(outline.loop_of_block[block], block, block).first->second.second = block;
+    }
+    for (const std::vector<Covered>& all : coverage) {
+        for (const Covered& covered : all) ++stretches_with[covered.block];
+    }
+    for (std::vector<Covered>& all : coverage) {
+        for (Covered& covered : all) {
+            const u32 loop = outline.loop_of_block[covered.block];
+            covered.is_whole_loop = loop != none && stretches_with[covered.block] == 1 &&
+                                    all.front().block < ends[loop].first && all.back().block > ends[loop].second;
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<std::vector<Covered>> find_coverage(const std::vector<Stretch>& stretches,
@@ -93,11 +112,11 @@ std::vector<std::vector<Covered>> find_coverage(const std::vector<Stretch>& stre
         }
         for (const auto& [block, part] : parts[index]) {
             const u32 loop = outline.loop_of_block[block];
-            coverage[index].push_back({block, loop == none ? 1 : usual_copies(suggested[loop]),
-                                       static_cast<u32>(part.lines.size())});
+            coverage[index].push_back({block, loop == none ? 1 : usual_copies(suggested[loop]), false, static_cast<u32>(part.lines.size())});
         }
     }
-    return coverage;
+    mark_whole_loops(coverage, outline);
+return coverage;
 }
 
 }  // namespace warpsim

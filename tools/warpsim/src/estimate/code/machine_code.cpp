@@ -7,6 +7,7 @@ namespace {
 
 // Other warps get their turns only between bursts.
 constexpr u8 longest_burst = 16;
+constexpr float read_window = 3;
 
 // True if the instruction is the memory access that its PTX line makes. Spills are not.
 bool has_request(const MachineInstruction& op, const Instruction* source) {
@@ -17,7 +18,8 @@ bool has_request(const MachineInstruction& op, const Instruction* source) {
     using Kind = InstructionKind;
     switch (op.action) {
     case Action::load_constant: return source->space == StateSpace::constant;
-    case Action::load: return source->kind == Kind::load;
+    case Action::shuffle: return is_match(*source);
+case Action::load: return source->kind == Kind::load;
     case Action::store: return source->kind == Kind::store;
     case Action::atomic: return source->kind == Kind::atomic;
     case Action::async_copy: return source->kind == Kind::async_copy;
@@ -46,7 +48,8 @@ public:
         timed.jumps_to = stretch.jumps_to;
         timed.instructions = stretch.entries.size();
         timed.ends_in_branch = code_[stretch.entries.back().index].action >= Action::branch;
-        timed.covered = std::move(covered);
+        timed.may_exit = code_[stretch.entries.back().index].action == Action::leave;
+timed.covered = std::move(covered);
         is_open_ = false;
         for (const Stretch::Entry& entry : stretch.entries) add_instruction(timed, entry);
         timed.end_burst = made_.bursts.size();
@@ -54,14 +57,25 @@ public:
     }
 
 private:
+    // An instruction may take a few cycles to read its registers. If the banks are further behind
+    // than that, nothing can be issued.
+    float wait_for_registers(const MachineInstruction& op) {
+        for (std::size_t bank = 0; bank < register_banks; ++bank) reads_due_[bank] += op.register_reads[bank];
+        const float wait = std::max(std::ranges::max(reads_due_) - read_window, 0.0F);
+        for (float& due : reads_due_) due = std::max(due - wait - op.issue_cycles, 0.0F);
+        return wait;
+    }
+
     void add_instruction(TimedStretch& timed, const Stretch::Entry& entry) {
         MachineInstruction op = code_[entry.index];
+op.issue_cycles += wait_for_registers(op);
         op.ptx_line = entry.ptx_line;
         if (entry.jumps) op.stall_cycles += std::min(gpu_.branch_cycles, 200.0);
         if (!is_open_ || op.wait_mask != 0) made_.bursts.push_back({.wait_mask = op.wait_mask});
         Burst& burst = made_.bursts.back();
         if (burst.instructions++ > 0) burst.stall_cycles += burst.last.stall_cycles;
-        if (op.unit_cycles > 0) {
+        burst.issue_cycles += op.issue_cycles;
+if (op.unit_cycles > 0) {
             burst.unit_cycles[index_of(op.unit) - first_arithmetic_unit] += op.unit_cycles;
             burst.longest_unit_cycles = std::max(burst.longest_unit_cycles, op.unit_cycles);
         }
@@ -69,7 +83,7 @@ private:
         burst.last = op;
         burst.line = source != nullptr ? source->line : 0;
         timed.costs.push_back(
-            {burst.line, op.unit, op.unit_cycles, static_cast<float>(op.stall_cycles)});
+            {burst.line, op.unit, op.unit_cycles, op.issue_cycles, static_cast<float>(op.stall_cycles)});
         const bool takes_fixed_time = (op.action <= Action::copy || op.action >= Action::branch) &&
                                       op.result_scoreboard == no_scoreboard &&
                                       op.operand_scoreboard == no_scoreboard;
@@ -102,7 +116,8 @@ private:
                                                     : Burst::Binding::moved;
                 burst.combines_lanes = votes_[line] || burst.last.counts_lanes;
                 burst.is_float_atomic = is_float(source->type);
-                burst.uses_l1 = !skips_l1(*source);
+                burst.is_shared = source->space == StateSpace::shared;
+burst.uses_l1 = !skips_l1(*source);
                 made_.access_bytes[line] = std::max(made_.access_bytes[line], burst.last.bytes);
             }
         }
@@ -112,7 +127,8 @@ private:
     const std::vector<MachineInstruction>& code_;
     const Gpu& gpu_;
     std::vector<bool> votes_;  // For each PTX line.
-    bool is_open_ = false;
+    std::array<float, register_banks> reads_due_{};
+bool is_open_ = false;
 };
 
 }  // namespace
@@ -134,6 +150,28 @@ MachineCode::MachineCode(const EstimatedKernel& kernel, const AssembledKernel& a
         }
         builder.add(found[index], std::move(coverage[index]));
     }
+}
+
+const std::vector<u32>& MachineCode::way_between(u32 from, u32 to) const {
+    const auto [entry, is_new] = ways_.try_emplace(u64{from} << 32 | to);
+    if (!is_new) return entry->second;
+    std::map<u32, u32> came_from;
+    std::vector<u32> reached = {from};
+    for (std::size_t at = 0; at < reached.size(); ++at) {
+        const TimedStretch& here = stretches[reached[at]];
+        for (const u32 next : {here.falls_to, here.jumps_to}) {
+            if (next == to) {
+                for (u32 back = reached[at]; back != from; back = came_from[back]) {
+                    entry->second.insert(entry->second.begin(), back);
+                }
+                return entry->second;
+            }
+            if (next != none && stretches[next].covered.empty() && came_from.try_emplace(next, reached[at]).second) {
+                reached.push_back(next);
+            }
+        }
+    }
+    return entry->second;
 }
 
 }  // namespace warpsim

@@ -14,6 +14,7 @@ constexpr std::size_t arithmetic_units = index_of(Limit::tensor) + 1 - first_ari
 struct Burst {
     u8 wait_mask = 0;
     u8 instructions = 0;
+float issue_cycles = 0;
     float stall_cycles = 0;  // Until the last one is issued.
     std::array<float, arithmetic_units> unit_cycles{};
     float longest_unit_cycles = 0;  // Of one instruction.
@@ -30,14 +31,16 @@ struct Burst {
     Binding binding = Binding::untraced;
     bool combines_lanes = false;  // ptxas has turned the warp's atomics into one.
     bool is_float_atomic = false;
-    bool uses_l1 = true;
+    bool is_shared = false;
+bool uses_l1 = true;
 };
 
 struct LineCost {
     LineId line = 0;
     Limit unit = Limit::instruction_issue;
     float unit_cycles = 0;
-    float stall_cycles = 0;
+float issue_cycles = 0;
+float stall_cycles = 0;
 };
 
 struct TimedStretch {
@@ -47,12 +50,17 @@ struct TimedStretch {
     u32 jumps_to = none;
     u32 instructions = 0;
     bool ends_in_branch = false;
+bool may_exit = false;
     std::vector<Covered> covered;
     std::vector<LineCost> costs;  // For each instruction.
 };
 
 struct MachineCode {
     MachineCode(const EstimatedKernel& kernel, const AssembledKernel& assembled, const Gpu& gpu);
+
+    // The stretches that a warp passes from one to the other: code of ptxas's own, such as the tests
+    // before an unrolled loop. Empty if there is no such way, as between the sides of a divergence.
+    [[nodiscard]] const std::vector<u32>& way_between(u32 from, u32 to) const;
 
     PtxOutline outline;
     unsigned registers;
@@ -64,6 +72,9 @@ struct MachineCode {
     // For each PTX line, the bytes for each lane of its widest access in the machine code. That is
     // more than in the PTX where ptxas has merged accesses, and 0 for those that it has removed.
     std::vector<u8> access_bytes;
+
+private:
+    mutable std::unordered_map<u64, std::vector<u32>> ways_;
 };
 
 }  // namespace warpsim

@@ -95,6 +95,7 @@ PtxOutline::PtxOutline(const EstimatedKernel& kernel) {
             if (starts[at]) {
                 place.starts_block = loop_of_block.size();
                 loop_of_block.push_back(loops[at]);
+only_returns.push_back(op.kind == InstructionKind::exit);
             }
             if (op.synthetic) continue;
             note_features(*this, op, loops[at] != none);

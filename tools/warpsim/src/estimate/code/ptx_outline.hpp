@@ -10,6 +10,11 @@ namespace warpsim {
 
 constexpr u32 none = ~0U;
 
+// Like a load from constant memory, it takes a turn for each different value in the warp.
+inline bool is_match(const Instruction& op) {
+    return op.kind == InstructionKind::vote && op.mnemonic.starts_with("match.any");
+}
+
 struct PtxOutline {
     explicit PtxOutline(const EstimatedKernel& kernel);
 
@@ -31,7 +36,9 @@ struct PtxOutline {
     std::vector<Line> lines;
     std::vector<u32> loop_of_block;  // The innermost one, or `none`.
 
-    bool loads_global_memory = false;
+    std::vector<bool> only_returns;  // For each block.
+
+bool loads_global_memory = false;
     bool depends_on_data = false;       // Loaded values decide addresses or branches.
     bool may_wait_for_blocks = false;   // A loop polls global memory.
     bool may_take_from_queue = false;   // A loop uses the result of a global atomic.

@@ -5,29 +5,7 @@
 namespace warpsim {
 namespace {
 
-// The low 9 bits of an instruction. They are the same from sm_75 to sm_120, unless noted.
-// clang-format off
-enum Opcode : u16 {
-    MOV = 0x002, CS2R = 0x005, VOTE = 0x006, FMUL = 0x020, FADD = 0x021, FFMA = 0x023, IMAD = 0x024,
-    IMAD_WIDE = 0x025, IDP = 0x026, IMAD_HI = 0x027, DMUL = 0x028, DADD = 0x029, DSETP = 0x02a,
-    DFMA = 0x02b, HADD2 = 0x030, HFMA2 = 0x031, HMUL2 = 0x032, HSET2 = 0x033, HSETP2 = 0x034,
-    HFMA2_MMA = 0x035, VIADD = 0x036, IMMA = 0x037, MOVM = 0x03a, LDSM = 0x03b, HMMA = 0x03c,
-    DMMA = 0x03f, first_uniform = 0x050, UMOV = 0x082, VOTEU = 0x086, FLO = 0x100, POPC = 0x109,
-    F2F_64 = 0x110, FRND_64 = 0x113, S2R = 0x119, DEPBAR = 0x11a, BAR = 0x11d, CALL_ABS = 0x143,
-    CALL = 0x144, BRA = 0x147, BRX = 0x149, EXIT = 0x14d, RET = 0x150, LD = 0x180, LDG = 0x181,
-    LDC = 0x182, LDL = 0x183, LDS = 0x184, ST = 0x185, STG = 0x186, STL = 0x187, STS = 0x188,
-    SHFL = 0x189, ATOM = 0x18a, ATOM_CAS = 0x18b, ATOMS = 0x18c, ATOMS_CAS = 0x18d, RED = 0x18e,
-    MEMBAR = 0x192, MATCH = 0x1a1, ATOM_FLOAT = 0x1a2, ATOMG_FLOAT = 0x1a3, RED_FLOAT = 0x1a6,
-    ATOMG = 0x1a8, ATOMG_CAS = 0x1a9, LDCU = 0x1ac, LDGSTS = 0x1ae, LDGDEPBAR = 0x1af,
-    S2UR = 0x1c3, REDUX = 0x1c4,
-};
-// clang-format on
-
 constexpr u64 always = 7;  // The predicate PT.
-
-u64 field(const EncodedInstruction& bits, unsigned first, unsigned count) {
-    return (first < 64 ? bits.low >> first : bits.high >> (first - 64)) & low_bits(count);
-}
 
 Action action_of(u16 opcode) {
     using enum Action;
@@ -105,7 +83,8 @@ MachineInstruction decode_one(const EncodedInstruction& bits, u32 index, const G
     const auto [unit, cycles] = unit_of(bits, op.opcode, gpu);
     op.unit = unit;
     op.unit_cycles = static_cast<float>(cycles * schedulers);
-    op.is_conditional = field(bits, 12, 4) != always;
+    if (op.opcode == IMAD_WIDE || op.opcode == IMAD_HI) op.issue_cycles = static_cast<float>(gpu.wide_multiply_issue_cycles);
+op.is_conditional = field(bits, 12, 4) != always;
     op.stall_cycles = std::max<u64>(field(bits, 105, 4), 1);
     op.result_scoreboard = field(bits, 110, 3);
     op.operand_scoreboard = field(bits, 113, 3);
@@ -135,7 +114,9 @@ MachineInstruction decode_one(const EncodedInstruction& bits, u32 index, const G
 std::vector<MachineInstruction> decode_sass(const AssembledKernel& kernel, const Gpu& gpu) {
     std::vector<MachineInstruction> code;
     for (const EncodedInstruction& bits : kernel.code) {
-        code.push_back(decode_one(bits, code.size(), gpu));
+        const EncodedInstruction before = code.empty() ? EncodedInstruction{} : kernel.code[code.size() - 1];
+code.push_back(decode_one(bits, code.size(), gpu));
+code.back().register_reads = register_reads(bits, before);
     }
     return code;
 }

@@ -1,8 +1,7 @@
-// Decodes as much of a machine instruction as its time depends on. NVIDIA does not publish the
-// encoding: these fields were found by comparing the bits with what nvdisasm prints.
+// Decodes as much of a machine instruction as its time depends on.
 #pragma once
 
-#include "code/cubin.hpp"
+#include "code/register_reads.hpp"
 #include "gpu.hpp"
 
 namespace warpsim {
@@ -37,6 +36,8 @@ struct MachineInstruction {
     Action action = Action::compute;
     Limit unit = Limit::instruction_issue;  // The arithmetic unit that it needs, if any.
     float unit_cycles = 0;                  // Of one scheduler's quarter of that unit.
+    float issue_cycles = 1;
+std::array<u8, register_banks> register_reads{};
     bool is_conditional = false;
 
     // The compiler writes an instruction's dependences into it. A warp stalls for a fixed number of

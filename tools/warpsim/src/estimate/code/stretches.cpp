@@ -17,8 +17,8 @@ public:
     std::vector<Stretch> cut() {
         std::vector<Stretch> stretches;
         std::vector<u32> starts;
-        while (starts.size() != starts_.size()) {
-            stretches.clear();
+        for (std::size_t known = 0; known != starts_.size();) {
+known = starts_.size(); stretches.clear();
             starts.clear();
             for (const u32 start : starts_) {
                 starts.push_back(start);

@@ -10,18 +10,15 @@ namespace {
 constexpr double load_period = 4000;  // The cycles over which the memory's load is averaged.
 constexpr double remembered_bytes = 4 << 20;
 
+constexpr u64 lines_alike = 4;  // Neighbouring lines take the same way, and about the same time.
+
 // The largest of 32 exponential delays is this many mean delays above their mean.
 constexpr double largest_of_32 = 3.06;
 
 // The same for a line in every replay, so that a chance decides once for each line.
 double fraction_of(u64 key) { return static_cast<double>(mix(~key) >> 11) * 0x1p-53; }
 
-bool has_partial_sector(u32 words) {
-    for (; words != 0; words >>= 8) {
-        if ((words & 0xFF) != 0 && (words & 0xFF) != 0xFF) return true;
-    }
-    return false;
-}
+unsigned whole_sectors_of(u32 words) { return ~sectors_of(~words) & 15; }
 
 }  // namespace
 
@@ -58,7 +55,7 @@ FarMemory::FarMemory(const Gpu& gpu, double sharers, const std::vector<BufferTra
 
 // A latency varies from line to line, and a request waits for its slowest one.
 double FarMemory::spread(u64 key, double now, double mean_extra) const {
-    return -mean_extra * (1 + std::log(1 - fraction_of(key + static_cast<u64>(now) * 0x10001)));
+    return -mean_extra * (1 + std::log(1 - fraction_of(key / lines_alike + static_cast<u64>(now / 256) * 0x10001)));
 }
 
 // Returns the delay that other requests cause.
@@ -79,14 +76,19 @@ double FarMemory::use_memory(const Transfer& transfer, double now, double cycles
     return start - now + from_load(load_) + from_writes * write_load_;
 }
 
+// L2 fetches sectors in pairs.
+unsigned FarMemory::fetched_with(unsigned sectors) const {
+    return gpu_.memory_fetch_bytes > sector_bytes ? sectors | (sectors & 5) << 1 | (sectors & 10) >> 1 : sectors;
+}
+
 // A sector that was written only in part has to be read before it can go to memory.
 Cache::Line& FarMemory::own_line(const Transfer& transfer, double now) {
     Cache::Line evicted;
     Cache::Line& line = own_.use(transfer.key, evicted);
-    if (has_partial_sector(evicted.written_words) &&
-        (sectors_of(evicted.written_words) & ~evicted.sectors) != 0) {
-        use_memory(transfer, now, isolated_read_cycles_, false);
-        usage_.memory_bytes += gpu_.memory_fetch_bytes;
+    if (const unsigned lacking = sectors_of(evicted.written_words) & ~evicted.sectors; lacking != 0) {
+        const double share = std::popcount(fetched_with(lacking)) / 4.0;
+        use_memory(transfer, now, std::max(isolated_read_cycles_, share * read_line_cycles_), false);
+        usage_.memory_bytes += share * line_bytes;
     }
     return line;
 }
@@ -95,8 +97,7 @@ Cache::Line& FarMemory::own_line(const Transfer& transfer, double now) {
 double FarMemory::fetch(const Transfer& transfer, unsigned sectors, double now) {
     const Traffic& reads = transfer.traffic->reads;
     const LineAccess& access = *transfer.access;
-    const bool is_popular = access.buffer != local_memory &&
-                            reads.is_popular(2 * access.line + ((sectors & 3) == 0 ? 1 : 0));
+    const bool is_popular = reads.is_random && reads.is_popular(2 * access.line + ((sectors & 3) == 0 ? 1 : 0));
     const double chance = fraction_of(transfer.key);
     const bool is_own = chance < reads.miss_chance;
     if (is_popular || (!is_own && (transfer.is_isolated || chance >= reads.wait_chance)))
@@ -105,7 +106,7 @@ double FarMemory::fetch(const Transfer& transfer, unsigned sectors, double now) 
     Cache::Line& line = is_own ? own_line(transfer, now) : seen_.use(transfer.key);
     unsigned missing = sectors & ~line.sectors;
     if (missing == 0) return std::max(now, line.ready);
-    if (gpu_.memory_fetch_bytes > sector_bytes) missing |= (missing & 5) << 1 | (missing & 10) >> 1;
+    missing = fetched_with(missing);
     line.sectors |= missing;
     const double share = is_own ? std::popcount(missing) / 4.0 : 0;
     double cycles = share * read_line_cycles_;
@@ -116,7 +117,7 @@ double FarMemory::fetch(const Transfer& transfer, unsigned sectors, double now) 
     usage_.memory_bytes += share * line_bytes;
     return line.ready = now + use_memory(transfer, now, cycles, false) +
                         gpu_.memory_latency_cycles - gpu_.l2_latency_cycles +
-                        spread(transfer.key + 1, now, memory_spread_);
+                        spread(~transfer.key, now, memory_spread_);
 }
 
 // The write to memory is charged now. Returns when it is done.
@@ -126,7 +127,7 @@ double FarMemory::make_dirty(const Transfer& transfer, double now) {
     const bool was_clean = line.written_words == 0;
     const unsigned before = sectors_of(line.written_words);
     line.written_words |= transfer.access->words;
-    if (!has_partial_sector(line.written_words)) line.sectors |= sectors_of(line.written_words);
+    line.sectors |= whole_sectors_of(line.written_words);
     const bool is_host = transfer.traffic->is_host_memory;
     const double share = is_host                                   ? 1
                          : transfer.access->buffer == local_memory ? 0
@@ -178,7 +179,7 @@ FarMemory::Sent FarMemory::atomic(const Transfer& transfer, bool is_float, bool 
     make_dirty(transfer, time);
 
     // One slice of L2 does all the atomics at an address, for all multiprocessors that use it.
-    const double rivals = 1 + (sharers_ - 1) * (1 - transfer.traffic->writes.miss_chance);
+    const double rivals = std::min(sharers_, transfer.traffic->writes.blocks_using(access.line));
     const auto wait_in = [&](Queue& queue, double seconds) {
         return queue.serve(time, seconds * gpu_.clock_hz * rivals) + seconds * gpu_.clock_hz;
     };

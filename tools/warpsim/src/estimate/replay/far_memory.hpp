@@ -45,6 +45,7 @@ private:
     };
 
     double fetch(const Transfer& transfer, unsigned sectors, double now);
+    [[nodiscard]] unsigned fetched_with(unsigned sectors) const;
     double make_dirty(const Transfer& transfer, double now);
     Cache::Line& own_line(const Transfer& transfer, double now);
     double use_memory(const Transfer& transfer, double now, double cycles, bool writes);

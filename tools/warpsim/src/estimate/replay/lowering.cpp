@@ -29,11 +29,14 @@ public:
                 const Match found = match(stretch, position);
                 if (best.stretch == none || found.score > best.score) best = found;
             }
-            position = best.end;
-            // A stretch that covers no block is the rest of the one before it.
-            for (u32 stretch = best.stretch; stretch != none; stretch = continuation(stretch)) {
-                emit(stretch, position);
+            if (has_left(position)) break;
+            if (!program_.stretches.empty()) {
+                for (const u32 between : code_.way_between(program_.stretches.back(), best.stretch)) {
+                    emit(between, position);
+                }
             }
+            position = best.end;
+            emit(best.stretch, position);
         }
         return std::move(program_);
     }
@@ -56,8 +59,8 @@ private:
             const auto found = std::ranges::lower_bound(covered, block, {}, &Covered::block);
             if (found == covered.end() || found->block != block) break;
             u32& used = used_[found - covered.begin()];
-            if (used == found->copies) break;
-            ++used;
+            if (used == found->copies && !found->is_whole_loop) break;
+used = std::min(used + 1, found->copies);
         }
         s64 score = 0;
         for (std::size_t at = 0; at < covered.size(); ++at) {
@@ -71,11 +74,10 @@ private:
         return {index, position, 2 * score + (follows ? 1 : 0)};
     }
 
-    [[nodiscard]] u32 continuation(u32 index) const {
-        const TimedStretch& stretch = code_.stretches[index];
-        const bool goes_on = !stretch.ends_in_branch && stretch.falls_to != none &&
-                             code_.stretches[stretch.falls_to].covered.empty();
-        return goes_on ? stretch.falls_to : none;
+    // In the PTX, a warp that returns early goes to the kernel's last block. ptxas lets it exit.
+    [[nodiscard]] bool has_left(u32 position) const {
+        return !program_.stretches.empty() && code_.stretches[program_.stretches.back()].may_exit &&
+               position + 1 == trace_.path.size() && code_.outline.only_returns[trace_.path[position]];
     }
 
     void emit(u32 index, u32 end) {

@@ -137,8 +137,8 @@ private:
     // Returns when the burst's last instruction is issued.
     double issue(const Burst& burst, Scheduler& scheduler, double now) {
         result_.usage.instructions += burst.instructions;
-        const double start = scheduler.issue.serve(now, burst.instructions);
-        double last = std::max(now + burst.stall_cycles, start + burst.instructions - 1);
+        scheduler.issue.serve(now, burst.issue_cycles);
+        double last = std::max(now + burst.stall_cycles, scheduler.issue.free_at - burst.last.issue_cycles);
         for (std::size_t unit = 0; unit < arithmetic_units; ++unit) {
             if (burst.unit_cycles[unit] == 0) continue;
             Queue& queue = scheduler.units[unit];
@@ -160,7 +160,7 @@ private:
         if (burst.binding == Burst::Binding::follower) return {now, now, warp.last_request.done};
         if (burst.binding != Burst::Binding::untraced) {
             const u32 index = warp.program->requests[warp.request++];
-            if (index == none) return {now, now, now};
+            if (index == none) return memory_.serve_no_lane(burst, now);
             return warp.last_request = memory_.serve(burst, warp.program->trace->requests[index],
                                                      warp.requester, now);
         }
@@ -243,7 +243,7 @@ private:
         for (std::size_t index = 0; index < visits_.size(); ++index) {
             for (const LineCost& cost : code_.stretches[index].costs) {
                 Usage::Line& line = usage.of(cost.line);
-                line.units[index_of(Limit::instruction_issue)] += visits_[index];
+                line.units[index_of(Limit::instruction_issue)] += visits_[index] * cost.issue_cycles;
                 line.units[index_of(cost.unit)] += visits_[index] * cost.unit_cycles;
                 line.stalls += visits_[index] * cost.stall_cycles;
             }

@@ -121,7 +121,9 @@ Served NearMemory::serve(const Burst& burst, const TracedRequest& request, const
     }
     const double cycles = request.wavefronts * gpu_.constant_address_cycles;
     const double start = constants_.serve(now, cycles);
-    usage_.of(burst.line).units[index_of(Limit::constant_memory)] += cycles;
+    const Limit unit = burst.last.action == Action::shuffle ? Limit::shared_memory : Limit::constant_memory;
+    usage_.of(burst.line).units[index_of(unit)] += cycles;
+    address_shares_[index_of(unit)] += cycles;
     return {start - pipe_queue_cycles, start, constants_.free_at + gpu_.constant_latency_cycles};
 }
 
@@ -143,14 +145,19 @@ Served NearMemory::serve_untraced(const Burst& burst, const Requester& from, dou
     return serve_lines(burst, request, std::span(lines).first(count), from, now);
 }
 
+Served NearMemory::serve_no_lane(const Burst& burst, double now) {
+    if (burst.last.action == Action::load_constant) return {now, now, now};
+    return use_pipe(burst.is_shared ? Limit::shared_memory : Limit::l1, burst, 1, gpu_.shared_latency_cycles, now);
+}
+
 double NearMemory::finish() {
     const double end = far_.finish();
     // The pipe is one unit. It counts under the name of what uses it most.
     const std::size_t main_use = std::ranges::max_element(pipe_shares_) - pipe_shares_.begin();
     pipe_shares_[main_use] = pipe_.busy;
-    pipe_shares_[index_of(Limit::constant_memory)] = constants_.busy;
+    
     for (std::size_t unit = 0; unit < unit_count; ++unit)
-        usage_.own_busy[unit] += pipe_shares_[unit];
+        usage_.own_busy[unit] += std::max(pipe_shares_[unit], address_shares_[unit]);
     return std::max(end, pipe_.free_at);
 }
 

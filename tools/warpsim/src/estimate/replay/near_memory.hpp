@@ -31,6 +31,9 @@ public:
     // parameter.
     Served serve_untraced(const Burst& burst, const Requester& from, double now);
 
+    // An instruction that no lane executes still takes a turn in the pipe.
+    Served serve_no_lane(const Burst& burst, double now);
+
     // Adds the busy times to the usage, and returns when the last queue is empty.
     double finish();
 
@@ -50,6 +53,7 @@ private:
     Queue pipe_;  // L1, shared memory and shuffles take turns in it.
     Queue constants_;
     Usage::Units pipe_shares_{};
+Usage::Units address_shares_{};
     std::unordered_map<u64, Queue> shared_words_;
 };
 

@@ -1,5 +1,7 @@
 #include "sample/recorder.hpp"
 
+#include "exec/registers.hpp"
+
 namespace warpsim {
 namespace {
 
@@ -70,6 +72,14 @@ void Recorder::on_instruction(const WarpStep& event, LaneMask /*arrived*/) {
     warp.work += work;
     block.trace.recorded_work += work;
     if (const u32 starts = place_of(step).starts_block; starts != none) warp.path.push_back(starts);
+    if (is_match(op) && step.lanes != 0) {
+        Lanes<u32> values{};
+        std::ranges::copy(read_any(step, op.in[0]), values.begin());
+        warp.requests.push_back({.ptx_line = place_of(step).ptx_line,
+                                 .position = static_cast<u32>(warp.path.size() - 1),
+                                 .wavefronts = static_cast<u16>(distinct_pieces(values, step.lanes, 0)),
+                                 .space = StateSpace::constant});
+    }
 }
 
 void Recorder::on_access(const MemoryAccess& event) {

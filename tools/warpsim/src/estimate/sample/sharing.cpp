@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -30,6 +31,20 @@ public:
         if (count < with_users_.size()) --with_users_[count];
         count += count < 255 ? 1 : 0;
         if (count < with_users_.size()) ++with_users_[count];
+    }
+
+    // A warp's first request to the buffer.
+    void add_opening(u32 first_line, double lines) {
+        opening_pieces_ += lines * line_bytes / piece_bytes;
+        opening_lines_.insert(first_line);
+    }
+
+    // The share of the buffer that the first wave fetches at once, before its blocks walk through it.
+    // That happens where each thread loads its own element, and then those of all the others.
+    [[nodiscard]] double loaded_at_start(double wave) const {
+        const double opening = opening_pieces_ / blocks_;
+        const bool differs = static_cast<double>(opening_lines_.size()) >= blocks_ && blocks_ > 1;
+        return differs && 4 * opening < per_block() ? std::min(wave * opening / extent(), 1.0) : 0;
     }
 
     void end_block(u32 block, const BlockTrace& trace) {
@@ -84,7 +99,9 @@ private:
     std::vector<u32> of_first_block_;
     std::vector<u32> of_neighbours_;
     std::array<double, 3> with_users_{};  // How many pieces have 0, 1 and 2. The first starts at 0.
-    double uses_ = 0;
+    std::set<u32> opening_lines_;
+double opening_pieces_ = 0;
+double uses_ = 0;
     double blocks_ = 0;
     double widest_ = 0;
     u32 low_ = ~0U;
@@ -104,8 +121,12 @@ std::vector<Census> take_census(const std::vector<BlockTrace>& sample,
     for (u32 block = 0; block < sample.size(); ++block) {
         const BlockTrace& trace = sample[block];
         for (const WarpTrace& warp : trace.warps) {
-            for (const TracedRequest& request : warp.requests) {
-                if (request.space != StateSpace::global) continue;
+            std::vector<bool> has_read(buffers.size());
+for (const TracedRequest& request : warp.requests) { if (request.space != StateSpace::global) continue;
+if (const LineAccess& first = warp.lines[request.first_line]; request.kind == AccessKind::load && !has_read[first.buffer]) {
+has_read[first.buffer] = true;
+all[2 * first.buffer].add_opening(first.line, request.lines);
+}
                 for (const LineAccess& line :
                      std::span(warp.lines).subspan(request.first_line, request.lines)) {
                     Census& reads = all[2 * line.buffer];
@@ -131,19 +152,17 @@ double footprint(const Census& census, double window, double blocks) {
 
 // For random accesses, the sample is like any short period of the whole launch. The share of uses
 // that find a piece which no other one did is the miss rate of a cache that holds all that was seen
-// (Good and Turing's estimate). From there it falls in a straight line, to zero when the cache also
-// holds the pieces that the sample missed (Chao's estimate of their number).
+// (Good and Turing's estimate). It falls in a straight line, to zero if the cache holds everything.
 double random_misses(const Census& census, double uses, double capacity) {
-    const double once = census.seen_once();
-    const double unseen = std::clamp(once * once / (2 * census.seen_twice()), 1.0,
-                                     std::max(census.extent() - census.seen(), 1.0));
-    const double rate = once / census.uses();
+    const double unseen = std::max(census.extent() - census.seen(), 1.0);
+    const double rate = census.seen_once() / census.uses();
     const double room = capacity - census.seen();
     const double later = std::max(uses - census.uses(), 0.0);
-    const double compulsory = census.seen() + unseen * (1 - std::exp(-later * rate / unseen));
-    if (compulsory <= capacity) return compulsory;
+    const double first_uses = census.seen() + std::min(unseen, later * rate);
+    if (room >= unseen || first_uses <= capacity) return first_uses;
     const double until_full = room > 0 ? -std::log(1 - room / unseen) * unseen / rate : 0;
-    return std::max(capacity, census.seen()) + (later - until_full) * rate * (1 - room / unseen);
+    return std::max(first_uses, std::max(capacity, census.seen()) +
+                                    (later - until_full) * std::min(rate * (1 - room / unseen), 1.0));
 }
 
 }  // namespace
@@ -182,16 +201,19 @@ std::vector<BufferTraffic> find_sharing(const std::vector<BlockTrace>& sample,
                 (other.is_used() ? footprint(other, wave, blocks) * other.piece_bytes : 0);
             misses = random_misses(census, uses, gpu.l2_common_bytes * of_wave / rivals);
             candidates *= (census.seen_once() + 2 * census.seen_twice()) / census.uses();
-            result.users = std::move(census.users);
+            
         } else if (wave_bytes > gpu.l2_private_bytes()) {
             misses = std::clamp(waves * of_wave, misses, uses);
         }
         result.miss_chance = std::min(misses / candidates, 1.0);
         const double new_in_wave = std::min(misses / (waves * of_wave), 1.0);
         result.wait_chance =
-            result.miss_chance + near * std::max(new_in_wave - result.miss_chance, 0.0);
+            result.miss_chance + near * std::max(new_in_wave - result.miss_chance, 0.0) * (1 - census.loaded_at_start(wave));
         result.is_same_in_all_blocks = census.extent() < 1.1 * census.per_block() + 4;
         result.bytes = misses * census.piece_bytes;
+        result.is_random = is_random;
+        result.users = std::move(census.users);
+        result.blocks_per_user = blocks / static_cast<double>(sample.size());
     }
     return traffic;
 }

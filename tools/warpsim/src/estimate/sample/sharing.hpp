@@ -16,9 +16,17 @@ struct Traffic {
     bool is_same_in_all_blocks = false;
     double bytes = 0;  // That the whole grid moves.
 
-    // For random accesses, the number of sampled blocks that use each piece.
-    Zeroed<u8> users;
-    [[nodiscard]] bool is_popular(u32 piece) const { return users.size() > 0 && users[piece] > 2; }
+    bool is_random = false;
+
+    Zeroed<u8> users;  // For each piece, the sampled blocks that use it.
+    double blocks_per_user = 1;
+
+    [[nodiscard]] bool is_popular(u32 piece) const { return piece < users.size() && users[piece] > 2; }
+
+    // In the whole grid.
+    [[nodiscard]] double blocks_using(u32 piece) const {
+        return std::max(1 / miss_chance, is_popular(piece) ? users[piece] * blocks_per_user : 1);
+    }
 };
 
 struct BufferTraffic {
