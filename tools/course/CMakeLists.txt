@@ -5,6 +5,7 @@ add_executable(course-runner runner.cpp)
 target_link_libraries(course-runner PRIVATE course::core course::warnings)
 
 add_executable(course
+    calibrate.cpp
     background_check.cpp check.cpp doctor.cpp editor.cpp list.cpp main.cpp new.cpp notes.cpp
     picker.cpp progress.cpp reset.cpp route.cpp run.cpp saves.cpp study.cpp terminal.cpp
     verify.cpp watch.cpp)

@@ -56,6 +56,7 @@ int jump_command(const Workspace& workspace, const std::string& name);
 int reset_command(const Workspace& workspace, const std::vector<std::string>& names);
 int doctor_command(Workspace& workspace);
 int list_command(const Workspace& workspace, bool as_json);
+int calibrate_command(Workspace& workspace, const std::string& file);
 int run_command(Workspace& workspace, const RunOptions& options);
 int new_command(const Workspace& workspace, const NewOptions& options);
 int verify_command(Workspace& workspace, const VerifyOptions& options);

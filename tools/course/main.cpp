@@ -206,6 +206,11 @@ int dispatch(Arguments arguments) {
     list->footer("Examples:\n  ./course list\n  ./course list --json");
     const CLI::App* check = add_check(app, check_options);
     const CLI::App* run = add_run(app, run_options);
+    std::string gpu_file;
+    CLI::App* calibrate = app.get_subcommand("calibrate");
+    calibrate->add_option("file", gpu_file, "The JSON file to write")->required();
+    calibrate->footer(
+        "Example:\n  ./course calibrate mine.json\n  ./course run sum.cu --estimate --gpu mine.json");
     const CLI::App* test = app.get_subcommand("test");
     const CLI::App* create = add_new(app, new_options);
     const CLI::App* verify = add_verify(app, verify_options);
@@ -252,6 +257,7 @@ int dispatch(Arguments arguments) {
     if (*list) return list_command(workspace, as_json);
     if (*check) return check_command(workspace, check_options);
     if (*run) return run_command(workspace, run_options);
+    if (*calibrate) return calibrate_command(workspace, gpu_file);
     if (*verify) return verify_command(workspace, verify_options);
     if (*create) return new_command(workspace, new_options);
     if (*test) test_command(workspace, passed_on);

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -122,6 +123,9 @@ struct Estimate {
     std::uint64_t blocks_run = 0;        // Fewer than the grid has, if the launch was sampled.
     std::vector<HotLine> hot_lines{};    // The costliest comes first.
     std::vector<std::string> caveats{};  // Sentences that say why this estimate may be far off.
+
+    // If the kernel computes in double but loads and stores none: the line that does most of it.
+    std::optional<HotLine> unexpected_double{};
 };
 
 // The estimate for all the operations of a report.

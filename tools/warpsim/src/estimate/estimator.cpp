@@ -8,16 +8,16 @@ namespace warpsim {
 namespace {
 
 // A program with many launches gets smaller samples after this much work.
-constexpr double work_at_full_effort = 100'000'000;
-constexpr double reduced_effort = 0.1;
+constexpr double work_at_full_effort = 50'000'000;
+constexpr double least_effort = 0.02;
 
 class LaunchSample : public Recorder {
 public:
     LaunchSample(const MachineCode& code, const Grid& grid, const Placement& placed, const Gpu& gpu,
                  double& work_done)
-        : Recorder(code, grid.setup.grid, placed.occupancy.warps,
+        : Recorder(code, grid.setup, placed.occupancy.warps,
                    std::min<u64>(placed.blocks_in_turn, 4 * placed.occupancy.blocks),
-                   work_done < work_at_full_effort ? 1 : reduced_effort),
+                   std::clamp(work_at_full_effort / (work_done + 1), least_effort, 1.0)),
           code_(code),
           sources_(grid.sources),
           placed_(placed),

@@ -119,7 +119,7 @@ Estimate explain(const GridTime& time, const Recorder& recorded, const MachineCo
         .occupancy = placed.occupancy,
         .roofline = roofline_of(recorded.operations,
                                 placed.blocks / static_cast<double>(recorded.blocks_run()),
-                                usage.memory_bytes * whole, gpu),
+                                std::max(usage.memory_bytes * whole, time.least_memory_bytes), gpu),
         .l2_bytes = usage.l2_bytes * whole,
         .machine_instructions = usage.instructions * whole,
         .blocks_run = recorded.blocks_run()};
@@ -130,7 +130,11 @@ Estimate explain(const GridTime& time, const Recorder& recorded, const MachineCo
     }
     estimate.limited_by = limit_of(estimate, time, placed, gpu);
     estimate.hot_lines = hot_lines(usage, estimate.limited_by, sources);
-    estimate.caveats = caveats_of(estimate, recorded, code, placed);
+    if (!code.outline.accesses_doubles && recorded.operations[index_of(Limit::fp64) - first_arithmetic_unit] > 0) {
+const std::vector<HotLine> lines = hot_lines(usage, Limit::fp64, sources);
+if (!lines.empty()) estimate.unexpected_double = lines.front();
+}
+estimate.caveats = caveats_of(estimate, recorded, code, placed);
     return estimate;
 }
 

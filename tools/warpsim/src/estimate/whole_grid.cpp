@@ -46,32 +46,29 @@ public:
         const std::size_t stride = std::max<std::size_t>(sample.size() / in_turn, 1);
         const std::size_t replays =
             recorded_.choice.variation() < 0.02 ? 1 : std::min(stride, most_replays);
+        const std::size_t count = std::min<std::size_t>(sample.size(), in_turn);
         GridTime result;
-        double slowest = 0;
         double cycles = 0;
         double work = 0;
         for (std::size_t group = 0; group < replays; ++group) {
             std::vector<const BlockTrace*> own;
-            const std::size_t count = std::min<std::size_t>(sample.size(), in_turn);
+            double own_work = 0;
             for (std::size_t index = 0; index < count; ++index) {
-                own.push_back(
-                    sample[(index * replays + group) * sample.size() / (count * replays)]);
+                own.push_back(sample[(index * replays + group) * sample.size() / (count * replays)]);
+                own_work += work_of(*own.back()) / static_cast<double>(count);
             }
             GridTime one = time_multiprocessor(own);
+            one.usage_scale *= recorded_.choice.mean_work() / own_work;
             cycles += one.cycles;
-            for (const BlockTrace* block : own)
-                work += work_of(*block) / static_cast<double>(count * replays);
-            if (one.cycles >= slowest) result = std::move(one);
-            slowest = result.cycles;
+            work += own_work;
+            if (one.cycles >= result.cycles) result = std::move(one);
         }
-        // Blocks that start later go to whichever multiprocessor has room, which evens out the
-        // work.
-        if (in_turn > placed_.occupancy.blocks) {
-            result.cycles =
-                cycles / static_cast<double>(replays) * recorded_.choice.mean_work() / work;
-            result.usage_scale *= result.cycles / slowest;
-        }
+        // Blocks that start later go to whichever multiprocessor has room, which evens out the work.
+        if (in_turn > placed_.occupancy.blocks) result.cycles = cycles * recorded_.choice.mean_work() / work;
         if (recorded_.choice.variation() >= 0.02) wait_for_longest(result, sample);
+for (const BufferTraffic& buffer : traffic_) {
+ if (buffer.reads.miss_chance < 0.1) result.least_memory_bytes += buffer.reads.bytes;
+}
         return result;
     }
 

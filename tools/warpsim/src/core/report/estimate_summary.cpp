@@ -42,6 +42,12 @@ std::string occupancy_text(const Launch& launch) {
                        occupancy.max_warps, cap.empty() ? "" : ", capped by ", cap);
 }
 
+std::string_view precision_text(Limit unit) {
+    if (unit == Limit::fp64) return ", mostly in double";
+    if (unit == Limit::fp16) return ", mostly in half precision";
+    return unit == Limit::tensor ? ", mostly on the tensor cores" : "";
+}
+
 std::string roofline_rows(const Estimate& estimate) {
     const Roofline& roofline = estimate.roofline;
     if (roofline.operations == 0) return row("operations", "no floating-point operations");
@@ -49,7 +55,7 @@ std::string roofline_rows(const Estimate& estimate) {
     const double ridge = roofline.peak_operations_per_second / roofline.peak_bytes_per_second;
     const double roof = std::min(intensity, ridge) * roofline.peak_bytes_per_second;
     const double rate = roofline.operations / estimate.seconds;
-    return row("operations", fmt::format("{}, at {}", with_prefix(roofline.operations, "FLOP"),
+    return row("operations", fmt::format("{}{}, at {}", with_prefix(roofline.operations, "FLOP"), precision_text(roofline.unit),
                                          with_prefix(rate, "FLOP/s"))) +
            row("roofline",
                fmt::format("{} FLOP/byte, at {:.0f}% of the roof that {} sets ({})",
@@ -133,7 +139,10 @@ std::string kernel_text(const EstimatedGroup& group, const RunEstimate& run, Sou
                                      with_prefix(estimate.l2_bytes, "B")));
     text += roofline_rows(estimate) + row("utilization", busiest_units(estimate)) +
             hot_line_rows(launch, sources);
-    if (estimate.blocks_run < launch.grid.volume()) {
+    if (const auto& line = estimate.unexpected_double) {
+text += row("double", fmt::format("{} computes in double precision, but the kernel loads and stores no doubles. If you meant float, write 1.0f for 1.0, and call expf for exp.", short_name({line->file, line->line})));
+}
+if (estimate.blocks_run < launch.grid.volume()) {
         text += row("sample", fmt::format("{} of {}", grouped(estimate.blocks_run),
                                           counted(launch.grid.volume(), "block")));
     }

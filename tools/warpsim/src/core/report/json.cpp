@@ -81,7 +81,8 @@ Json estimate_json(const Estimate& estimate) {
         {"machine_instructions", estimate.machine_instructions},
         {"blocks_run", estimate.blocks_run},
         {"hot_lines", array_of(estimate.hot_lines, hot_line_json)},
-        {"caveats", estimate.caveats}};
+        {"unexpected_double", estimate.unexpected_double ? hot_line_json(*estimate.unexpected_double) : Json()},
+{"caveats", estimate.caveats}};
 }
 
 Json run_estimate_json(const RunEstimate& run) {

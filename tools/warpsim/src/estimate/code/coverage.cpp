@@ -12,6 +12,7 @@ struct Part {
     std::set<u32> lines;
     std::map<std::pair<u32, u16>, double> copies;  // As each line and opcode suggests.
     bool has_access = false;
+bool only_copies = true;
 };
 
 // How much of one copy of `source` the instruction is. 0 if that cannot be told.
@@ -85,9 +86,10 @@ std::vector<std::vector<Covered>> find_coverage(const std::vector<Stretch>& stre
         for (const Stretch::Entry& entry : stretches[index].entries) {
             const auto [source, block] = outline.at(entry.ptx_line);
             const MachineInstruction& op = code[entry.index];
-            if (source == nullptr) continue;
+            if (source == nullptr || op.action == Action::reconverge) continue;
             Part& part = parts[index][block];
             part.lines.insert(entry.ptx_line);
+part.only_copies &= op.action == Action::copy;
             most_lines[block] = std::max(most_lines[block], part.lines.size());
             if (const double share = share_of_copy(op, *source, gpu); share > 0) {
                 part.copies[{entry.ptx_line, op.opcode}] += share;
@@ -102,7 +104,8 @@ std::vector<std::vector<Covered>> find_coverage(const std::vector<Stretch>& stre
         // A few lines of a block are only instructions that were moved here. A store cannot be.
         std::erase_if(parts[index], [&](const auto& entry) {
             const auto& [block, part] = entry;
-            return 2 * part.lines.size() < most_lines[block] && !part.has_access;
+            const std::size_t times = part.only_copies ? 1 : 2;
+return times * part.lines.size() < most_lines[block] && !part.has_access;
         });
         std::map<u32, std::vector<double>> suggested;  // For each loop.
         for (const auto& [block, part] : parts[index]) {

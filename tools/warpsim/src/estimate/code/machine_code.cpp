@@ -84,7 +84,7 @@ if (op.unit_cycles > 0) {
         burst.line = source != nullptr ? source->line : 0;
         timed.costs.push_back(
             {burst.line, op.unit, op.unit_cycles, op.issue_cycles, static_cast<float>(op.stall_cycles)});
-        const bool takes_fixed_time = (op.action <= Action::copy || op.action >= Action::branch) &&
+        const bool takes_fixed_time = (op.action <= Action::reconverge || op.action >= Action::branch) &&
                                       op.result_scoreboard == no_scoreboard &&
                                       op.operand_scoreboard == no_scoreboard;
         is_open_ = takes_fixed_time && burst.instructions < longest_burst;

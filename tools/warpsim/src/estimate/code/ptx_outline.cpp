@@ -66,7 +66,8 @@ std::vector<bool> block_starts(const Function& function) {
 void note_features(PtxOutline& outline, const Instruction& op, bool is_in_loop) {
     const bool reads_global = reads_memory(op) && may_be_global(op);
     outline.loads_global_memory |= reads_global || op.kind == InstructionKind::async_copy;
-    if (reads_global && is_in_loop) {
+    outline.accesses_doubles |= accesses_memory(op) && may_be_global(op) && op.type == Type::f64;
+if (reads_global && is_in_loop) {
         outline.may_wait_for_blocks |= op.kind == InstructionKind::load && op.order != Order::weak;
         outline.may_take_from_queue |= op.kind == InstructionKind::atomic && !op.out.empty();
     }

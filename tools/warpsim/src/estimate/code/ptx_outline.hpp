@@ -38,6 +38,7 @@ struct PtxOutline {
 
     std::vector<bool> only_returns;  // For each block.
 
+bool accesses_doubles = false;
 bool loads_global_memory = false;
     bool depends_on_data = false;       // Loaded values decide addresses or branches.
     bool may_wait_for_blocks = false;   // A loop polls global memory.

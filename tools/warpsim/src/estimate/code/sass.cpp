@@ -12,6 +12,7 @@ Action action_of(u16 opcode) {
     // clang-format off
     switch (opcode) {
     case MOV: case UMOV: case CS2R: return copy;
+    case BSSY: case BSYNC: return reconverge;
     case S2R: case S2UR: return special_register;
     case SHFL: case MATCH: case REDUX: case MOVM: return shuffle;
     case LDC: case LDCU: return load_constant;

@@ -10,7 +10,8 @@ namespace warpsim {
 enum class Action : u8 {
     compute,
     copy,  // A move, which ptxas places and labels freely.
-    special_register,
+    reconverge,  // It has the line of whatever is next to it.
+special_register,
     shuffle,
     load_constant,
     load,

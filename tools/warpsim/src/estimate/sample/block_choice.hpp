@@ -23,7 +23,7 @@ public:
     };
 
     // The replay would like `wanted` blocks. `effort` scales all the budgets of work.
-    BlockChoice(const Extent& grid, const PtxOutline& outline, u64 wanted, double effort);
+    BlockChoice(const LaunchSetup& setup, const PtxOutline& outline, u64 wanted, double effort);
 
     std::optional<Choice> next(bool others_wait);
     void on_end(u64 work);
@@ -44,6 +44,7 @@ private:
     u64 next_in_order();
 
     Extent grid_;
+double warps_per_block_;
     const PtxOutline& outline_;
     u64 wanted_;
     double effort_;

@@ -18,9 +18,9 @@ Limit arithmetic_of(const Instruction& op) {
 
 }  // namespace
 
-Recorder::Recorder(const MachineCode& code, const Extent& grid, unsigned resident_warps, u64 wanted,
+Recorder::Recorder(const MachineCode& code, const LaunchSetup& setup, unsigned resident_warps, u64 wanted,
                    double effort)
-    : choice(grid, code.outline, wanted, effort),
+    : choice(setup, code.outline, wanted, effort),
       code_(code),
       most_work_per_warp_(static_cast<u64>(most_recorded_work / resident_warps)) {}
 

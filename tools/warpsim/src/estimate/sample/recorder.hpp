@@ -13,7 +13,7 @@ using Operations = std::array<double, arithmetic_units>;
 class Recorder : public Sample {
 public:
     // The replay will have `resident_warps` at a time, and would like `wanted` blocks.
-    Recorder(const MachineCode& code, const Extent& grid, unsigned resident_warps, u64 wanted,
+    Recorder(const MachineCode& code, const LaunchSetup& setup, unsigned resident_warps, u64 wanted,
              double effort);
 
     [[nodiscard]] Interests interests() const override {
