@@ -14,6 +14,7 @@
 #include "route.hpp"
 #include "star.hpp"
 #include "system/colour.hpp"
+#include "system/process.hpp"
 #include "system/timings.hpp"
 #include "warpsim/report.hpp"
 
@@ -35,6 +36,10 @@ bool runs_on_warpsim(const Recipe& exercise) {
 void require_honoured(const CheckOptions& options, const std::vector<Recipe>& exercises) {
     const std::string subject =
         exercises.size() == 1 ? exercises.front().name + " is not one" : "none of these is one";
+    if (options.all && !options.names.empty()) {
+        throw std::runtime_error(
+            "--all takes no name of an exercise, and a page's name ends in .html");
+    }
     if ((options.html || options.estimate) && options.device == "gpu") {
         throw std::runtime_error("--html and --estimate need warpsim: leave out --device gpu");
     }
@@ -91,6 +96,7 @@ void estimate_passes(Workspace& workspace, Progress& progress,
                      const std::vector<Checked>& checks) try {
     for (const auto& [exercise, checked, page, outcome] : checks) {
         if (outcome != Outcome::passed || !is_about_speed(exercise)) continue;
+        const DeferStop defer;  // Also between the programs that an estimate runs.
         if (checks.size() > 1) fmt::print("{}: ", paint(exercise.name, Colour::bold));
         fmt::print("{} Ctrl-C skips this.\n", estimating_notice);
         std::fflush(stdout);

@@ -82,18 +82,16 @@ void compare(Workspace& workspace, Progress& progress, const Recipe& exercise,
     std::string text =
         reflow(fmt::format("Estimated, not measured, on {} for {}:", yours.gpu, yours.size));
     text += '\n' + table_of(recorded, yours) + '\n';
-    const std::string rule =
-        fmt::format("at most {}% longer than {}", rival.percent_more, rival.name);
+    const std::string rule = fmt::format("at most {}, which is {}'s time plus {}%",
+                                         duration_text(goal), rival.name, rival.percent_more);
     if (is_earned) {
-        text +=
-            fmt::format("{}{} Yours takes {}.\n", margin, paint("* A star!", Colour::yellow), rule);
+        text += reflow(fmt::format("{} It needs {}.", paint("* A star!", Colour::yellow), rule),
+                       margin);
     } else {
-        text += reflow(
-            fmt::format("A star needs {}, which is {}. Cut {:.0f}% of your time. Next step: {}",
-                        duration_text(goal), rule,
-                        std::min(99.0, std::ceil(100 * (1 - goal / yours.seconds))),
-                        next_step(recorded, yours)),
-            margin);
+        const double cut = std::min(99.0, std::ceil(100 * (1 - goal / yours.seconds)));
+        text += reflow(fmt::format("A star needs {}. That is {:.0f}% less than yours.", rule, cut),
+                       margin);
+        text += reflow("Next step: " + next_step(recorded, yours), margin);
     }
     for (const std::string& caveat : yours.caveats) text += reflow("Caution: " + caveat, margin);
     text += fmt::format("{0}Not checked: the results at this size.\n{0}Where the time goes: {1}\n",

@@ -15,13 +15,14 @@ void require_no_conflicts(const Report& report, const std::string& access, Count
                         {wavefronts},
                         {},
                         static_cast<double>(floats) / 32};
-    if (measure(report, in_all) <= 1) return;
-    require_at_most(
-        report, {fmt::format("wavefronts per shared {} request", access), {wavefronts}, {requests}},
-        1,
-        "Lanes want different words of one bank. Word w of the tile is in bank w % 32: which "
-        "banks\n"
-        "do the 32 elements of a column fall in? And those of a row?");
+    if (measure(report, in_all) > 1) {
+        require_at_most(
+            report,
+            {fmt::format("wavefronts per shared {} request", access), {wavefronts}, {requests}}, 1,
+            "Lanes want different words of one bank. Word w of the tile is in bank w % 32: which "
+            "banks\n"
+            "do the 32 elements of a column fall in? And those of a row?");
+    }
     require_at_most(report, in_all, 1,
                     "Let all 32 lanes take part in each request, and move each value once.");
 }

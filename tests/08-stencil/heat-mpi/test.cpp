@@ -149,6 +149,10 @@ void require_only_halos(const mpi::Traffic& sent, int rank, HeatShape shape) {
                 "each neighbour only the row that is next to it, and send it once.",
                 rank, sent[peer], peer, row * shape.steps);
     }
+    if (rank == 0 && sent.size() > 1) {
+        report_count("bytes that rank 0 sent to rank 1", static_cast<double>(sent[1]),
+                     GoalKind::at_most, 1.5 * static_cast<double>(row * shape.steps));
+    }
 }
 
 enum class Goal { result, overlap, only_halos };  // Each includes those before it.

@@ -46,6 +46,7 @@ endif()
 
 if(NOT TARGET warpsim)
     course_add_skipped_test(course-cuda "${COURSE_CUDA_MISSING}")
+    course_add_skipped_test(course-speed "${COURSE_CUDA_MISSING}")
     return()
 endif()
 
@@ -58,4 +59,10 @@ course_add_test(course-cuda
     SOURCES cuda_test.cpp goals_test.cpp
     LIBRARIES course_test_checkout course::cuda course::cuda_sim course::support
     DEPENDS course course-runner course_old_driver exercise-roofline exercise-vector-add
+    LABELS course)
+
+course_add_test(course-speed
+    SOURCES session.cpp speed_test.cpp
+    LIBRARIES course_test_checkout nlohmann_json::nlohmann_json
+    DEPENDS course warpsim_estimate exercise-roofline exercise-bank-conflicts exercise-shuffle-reduce
     LABELS course)

@@ -143,11 +143,14 @@ private:
         return Grader(recipe_, answer).grade(runs);
     }
 
-    void must_pass(const Answer& answer) {
+    void must_pass(Answer answer) {
+        answer.shows_counts = true;
         const std::vector<Verdict> verdicts = grade(answer, runs_);
         for (const Verdict& verdict : verdicts) {
             if (verdict.outcome == Outcome::passed) {
-                report(Outcome::passed, "passes on " + verdict.device, verdict.message);
+                std::string seen = verdict.message;
+                for (const std::string& count : verdict.counts) seen += count + '\n';
+                report(Outcome::passed, "passes on " + verdict.device, seen);
             } else if (verdict.outcome != Outcome::skipped) {
                 report(Outcome::failed, "must pass", describe(verdict, part_));
             }

@@ -29,30 +29,6 @@ constexpr std::array stop_signals = {SIGINT, SIGTERM, SIGHUP};
 
 volatile std::sig_atomic_t stop_signal = 0;
 
-// While one lives, a request to stop is noted instead of obeyed, so that the child can be ended.
-class DeferStop {
-public:
-    DeferStop() {
-        struct sigaction action {};
-        action.sa_handler = [](int signal) { stop_signal = signal; };
-        for (std::size_t index = 0; index < stop_signals.size(); ++index) {
-            sigaction(stop_signals.at(index), nullptr, &previous_.at(index));
-            const bool ignored = previous_.at(index).sa_handler == SIG_IGN;  // As under nohup.
-            if (!ignored) sigaction(stop_signals.at(index), &action, nullptr);
-        }
-    }
-    ~DeferStop() {
-        for (std::size_t index = 0; index < stop_signals.size(); ++index) {
-            sigaction(stop_signals.at(index), &previous_.at(index), nullptr);
-        }
-    }
-    DeferStop(const DeferStop&) = delete;
-    DeferStop& operator=(const DeferStop&) = delete;
-
-private:
-    std::array<struct sigaction, stop_signals.size()> previous_{};
-};
-
 bool readable(int descriptor, int milliseconds) {
     pollfd entry{descriptor, POLLIN, 0};
     return poll(&entry, 1, milliseconds) > 0;
@@ -84,6 +60,22 @@ Exit collect(pid_t child) {
 }
 
 }  // namespace
+
+DeferStop::DeferStop() {
+    struct sigaction action {};
+    action.sa_handler = [](int signal) { stop_signal = signal; };
+    for (std::size_t index = 0; index < stop_signals.size(); ++index) {
+        sigaction(stop_signals.at(index), nullptr, &previous_.at(index));
+        const bool ignored = previous_.at(index).sa_handler == SIG_IGN;  // As under nohup.
+        if (!ignored) sigaction(stop_signals.at(index), &action, nullptr);
+    }
+}
+
+DeferStop::~DeferStop() {
+    for (std::size_t index = 0; index < stop_signals.size(); ++index) {
+        sigaction(stop_signals.at(index), &previous_.at(index), nullptr);
+    }
+}
 
 long CappedOutput::read_from(int descriptor, const Listener& listener) {
     std::array<char, output_limit> buffer{};

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <chrono>
+#include <csignal>
 #include <cstddef>
 #include <exception>
 #include <functional>
@@ -44,6 +45,19 @@ inline constexpr std::size_t output_limit = std::size_t{64} * 1024;
 struct Interrupted : std::exception {
     explicit Interrupted(int number) : signal(number) {}
     int signal;
+};
+
+// While one lives, a request to stop is noted instead of obeyed, so that a child can be ended. The
+// wait for that child, or for the next one, then throws Interrupted.
+class DeferStop {
+public:
+    DeferStop();
+    ~DeferStop();
+    DeferStop(const DeferStop&) = delete;
+    DeferStop& operator=(const DeferStop&) = delete;
+
+private:
+    std::array<struct sigaction, 3> previous_{};  // Of SIGINT, SIGTERM and SIGHUP.
 };
 
 // Is given output as it arrives, in pieces of any length.

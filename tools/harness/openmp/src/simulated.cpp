@@ -16,7 +16,11 @@ void note_unchecked(const std::string& what) {
 
 void require_many_threads(const offload::HostRun& seen) {
     const std::size_t percent = 100 * seen.longest_path / seen.accesses;
-    if (percent <= most_percent_for_a_thread) return;
+    if (percent <= most_percent_for_a_thread) {
+        report_count("percent of the loads and stores that run one after another",
+                     static_cast<double>(percent), GoalKind::at_most, most_percent_for_a_thread);
+        return;
+    }
     require(seen.shared_out_at_run_time,
             "one thread at a time does too much of the work: {}% of the loads and stores, the goal "
             "is at most {}%.\n"

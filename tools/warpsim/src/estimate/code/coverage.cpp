@@ -12,6 +12,7 @@ struct Part {
     std::set<u32> lines;
     std::map<std::pair<u32, u16>, double> copies;  // As each line and opcode suggests.
     bool has_access = false;
+    bool only_copies = true;
 };
 
 // How much of one copy of `source` the instruction is. 0 if that cannot be told.
@@ -55,6 +56,26 @@ u32 usual_copies(const std::vector<double>& suggested) {
     return 1;
 }
 
+// A loop is gone if only one stretch has it, together with the code before and after it.
+void mark_whole_loops(std::vector<std::vector<Covered>>& coverage, const PtxOutline& outline) {
+    std::map<u32, std::pair<u32, u32>> ends;  // The first and last block of each loop.
+    std::vector<u32> stretches_with(outline.loop_of_block.size());
+    for (u32 block = 0; block < outline.loop_of_block.size(); ++block) {
+        ends.try_emplace(outline.loop_of_block[block], block, block).first->second.second = block;
+    }
+    for (const std::vector<Covered>& all : coverage) {
+        for (const Covered& covered : all) ++stretches_with[covered.block];
+    }
+    for (std::vector<Covered>& all : coverage) {
+        for (Covered& covered : all) {
+            const u32 loop = outline.loop_of_block[covered.block];
+            covered.is_whole_loop = loop != none && stretches_with[covered.block] == 1 &&
+                                    all.front().block < ends[loop].first &&
+                                    all.back().block > ends[loop].second;
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<std::vector<Covered>> find_coverage(const std::vector<Stretch>& stretches,
@@ -66,9 +87,10 @@ std::vector<std::vector<Covered>> find_coverage(const std::vector<Stretch>& stre
         for (const Stretch::Entry& entry : stretches[index].entries) {
             const auto [source, block] = outline.at(entry.ptx_line);
             const MachineInstruction& op = code[entry.index];
-            if (source == nullptr) continue;
+            if (source == nullptr || op.action == Action::reconverge) continue;
             Part& part = parts[index][block];
             part.lines.insert(entry.ptx_line);
+            part.only_copies &= op.action == Action::copy;
             most_lines[block] = std::max(most_lines[block], part.lines.size());
             if (const double share = share_of_copy(op, *source, gpu); share > 0) {
                 part.copies[{entry.ptx_line, op.opcode}] += share;
@@ -83,7 +105,8 @@ std::vector<std::vector<Covered>> find_coverage(const std::vector<Stretch>& stre
         // A few lines of a block are only instructions that were moved here. A store cannot be.
         std::erase_if(parts[index], [&](const auto& entry) {
             const auto& [block, part] = entry;
-            return 2 * part.lines.size() < most_lines[block] && !part.has_access;
+            const std::size_t times = part.only_copies ? 1 : 2;
+            return times * part.lines.size() < most_lines[block] && !part.has_access;
         });
         std::map<u32, std::vector<double>> suggested;  // For each loop.
         for (const auto& [block, part] : parts[index]) {
@@ -94,9 +117,10 @@ std::vector<std::vector<Covered>> find_coverage(const std::vector<Stretch>& stre
         for (const auto& [block, part] : parts[index]) {
             const u32 loop = outline.loop_of_block[block];
             coverage[index].push_back({block, loop == none ? 1 : usual_copies(suggested[loop]),
-                                       static_cast<u32>(part.lines.size())});
+                                       false, static_cast<u32>(part.lines.size())});
         }
     }
+    mark_whole_loops(coverage, outline);
     return coverage;
 }
 
