@@ -25,8 +25,9 @@ has_pristine_starters() {
     has_pristine_starters "$edition"
     cd "$edition"
     run -0 --separate-stderr find . -name solutions -o -name mistakes -o -name alternatives \
-        -o -name '*.edit' -o -name expect.txt -o -name '*tuned*.cu'
+        -o -name '*.edit' -o -name expect.txt -o -name '*tuned*.cu' -o -name tuned
     [[ -z $output ]]
+    cmp {"$project",.}/tests/05-cuda/histogram/estimates.json
     run -1 git grep -E '\]\([^)]*solutions/|<!-- /?solutions -->$' -- '*.md'
     [[ $(git rev-list --all --count) == 1 && -z $(git status --porcelain --ignored) ]]
     run -0 --separate-stderr git fsck --unreachable --no-reflogs
