@@ -181,14 +181,36 @@ void measure_memory(Gpu& gpu) {
 
     // Random reads of a table are faster by the share of it that L2 keeps.
     const Shape scattered{gpu.full_grid(), 256, 128};
-    const Ones table(power_of_two_below(4 * gpu.properties.l2CacheSize));
-    const double small = read_seconds<Pattern::word_in_each_line>(table, scattered);
-    const double large = read_seconds<Pattern::word_in_each_line>(Ones(2 * table.size() * sizeof(int)), scattered);
-    const double never_kept = 2 * large - small;
-    const double kept = table.bytes() * (1 - small / never_kept);
+    const Ones table(power_of_two_below(2 * gpu.properties.l2CacheSize + 1));
+    const Ones large(std::min(16 * table.size() * sizeof(int), bytes));
+    const double large_seconds = read_seconds<Pattern::word_in_each_line>(large, scattered);
+    const double ratio = read_seconds<Pattern::word_in_each_line>(table, scattered) / large_seconds;
     const double l2_bytes = gpu.properties.l2CacheSize;
-    gpu.set("l2_common_bytes", std::clamp(kept, l2_bytes / 4, l2_bytes));
-    gpu.set("memory_read_sector_seconds", never_kept);
+    const double kept = std::clamp((1 - ratio) / (1 / table.bytes() - ratio / large.bytes()),
+                                   l2_bytes / 4, l2_bytes);
+    gpu.set("l2_common_bytes", kept);
+    gpu.set("memory_read_sector_seconds", large_seconds / (1 - kept / large.bytes()));
+}
+
+// Each thread writes the fields of one record, so each of a warp's stores touches `fields` lines.
+template <int fields>
+__global__ void write_records(int* records, int one) {
+#pragma unroll
+    for (int field = 0; field < fields; ++field) records[global_thread() * fields + field] = one;
+}
+
+// L1 merges a warp's stores to the same lines, if they touch few. Returns the most for which
+// records are written about as fast as memory allows.
+template <int fields>
+int merged_lines(const Buffer<int>& records, double merged_seconds) {
+    const int blocks = static_cast<int>(records.size() / 1024 / fields);
+    records.clear();
+    const double seconds =
+        seconds_of([&] { write_records<fields><<<blocks, 1024>>>(records.data(), 1); });
+    require(records.at(std::size_t{1024} * blocks * fields - 1) == 1, "stores to records");
+    if (seconds > 1.5 * merged_seconds) return fields - 1;
+    if constexpr (fields < 8) return merged_lines<fields + 1>(records, merged_seconds);
+    return fields;
 }
 
 }  // namespace
@@ -196,4 +218,6 @@ void measure_memory(Gpu& gpu) {
 void measure_bandwidths(Gpu& gpu) {
     measure_l2(gpu);
     measure_memory(gpu);
+    const Buffer<int> records(4 * gpu.properties.l2CacheSize / sizeof(int));
+    gpu.set("merged_store_lines", merged_lines<2>(records, seconds_of([&] { records.clear(); })));
 }

@@ -32,6 +32,21 @@ double small_copy_seconds(char* pinned) {
     return seconds / copies;
 }
 
+__global__ void add_one(char* data) { ++data[global_thread()]; }
+
+// The pages start on the host, and each one moves when a kernel first uses it.
+double page_fault_rate() {
+    char* managed = nullptr;
+    check(cudaMallocManaged(&managed, bytes));
+    const double seconds = median_of([&] {
+        std::memset(managed, 1, bytes);
+        return seconds_once([&] { add_one<<<bytes / 256, 256>>>(managed); });
+    });
+    require(std::count(managed, managed + bytes, 2) == bytes, "a kernel on managed memory");
+    check(cudaFree(managed));
+    return bytes / seconds;
+}
+
 }  // namespace
 
 void measure_copies(Gpu& gpu) {
@@ -44,4 +59,5 @@ void measure_copies(Gpu& gpu) {
                       "pinned_to_host_bytes_per_second");
     gpu.set("copy_seconds", small_copy_seconds(pinned));
     check(cudaFreeHost(pinned));
+    gpu.set("page_fault_bytes_per_second", page_fault_rate());
 }

@@ -114,6 +114,7 @@ struct HotLine {
 
 struct Estimate {
     double seconds = 0;
+    double page_fault_seconds = 0;  // For managed memory. `seconds` leaves it out.
     Limit limited_by = Limit::launch;
     std::array<double, unit_count> utilization{};  // For each unit, from 0 to 1.
     Occupancy occupancy;

@@ -37,8 +37,16 @@ public:
         }
         if (sample.empty()) return std::nullopt;
         work_done_ += choice.mean_work() * static_cast<double>(blocks_run());
-        return explain(time_whole_grid(*this, code_, placed_, gpu_), *this, code_, placed_, gpu_,
-                       sources_);
+        Estimate made = explain(time_whole_grid(*this, code_, placed_, gpu_), *this, code_, placed_,
+                                gpu_, sources_);
+        for (const TracedBuffer& buffer : requests.buffers) {
+            if (buffer.kind != RegionKind::managed ||
+                std::exchange(buffer.region->is_on_device, true))
+                continue;
+            made.page_fault_seconds +=
+                static_cast<double>(buffer.bytes) / gpu_.page_fault_bytes_per_second;
+        }
+        return made;
     }
 
 private:

@@ -96,7 +96,8 @@ std::vector<std::string> caveats_of(const Estimate& estimate, const Recorder& re
         "The time of atomics that meet at one address depends on their order, and can differ by a "
         "factor of two.");
     add(any_buffer([](const TracedBuffer& buffer) { return buffer.kind == RegionKind::managed; }),
-        "It uses managed memory. The time to move pages to the GPU is not included.");
+        "It uses managed memory. The estimate assumes that the host does not touch it between "
+        "launches.");
     add(any_buffer([](const TracedBuffer& buffer) {
             return buffer.kind == RegionKind::pinned || buffer.kind == RegionKind::registered;
         }),
@@ -130,11 +131,12 @@ Estimate explain(const GridTime& time, const Recorder& recorded, const MachineCo
     }
     estimate.limited_by = limit_of(estimate, time, placed, gpu);
     estimate.hot_lines = hot_lines(usage, estimate.limited_by, sources);
-    if (!code.outline.accesses_doubles && recorded.operations[index_of(Limit::fp64) - first_arithmetic_unit] > 0) {
-const std::vector<HotLine> lines = hot_lines(usage, Limit::fp64, sources);
-if (!lines.empty()) estimate.unexpected_double = lines.front();
-}
-estimate.caveats = caveats_of(estimate, recorded, code, placed);
+    if (!code.outline.accesses_doubles &&
+        recorded.operations[index_of(Limit::fp64) - first_arithmetic_unit] > 0) {
+        const std::vector<HotLine> lines = hot_lines(usage, Limit::fp64, sources);
+        if (!lines.empty()) estimate.unexpected_double = lines.front();
+    }
+    estimate.caveats = caveats_of(estimate, recorded, code, placed);
     return estimate;
 }
 

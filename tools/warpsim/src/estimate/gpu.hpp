@@ -31,7 +31,8 @@ namespace warpsim {
     X(l2_write_sector_seconds) X(memory_read_bytes_per_second) \
     X(memory_copy_bytes_per_second) X(memory_read_queue_cycles) \
     X(memory_copy_queue_cycles) X(l2_common_bytes) \
-    X(memory_read_sector_seconds) X(atomic_integer_seconds) \
+    X(memory_read_sector_seconds) \
+    X(merged_store_lines) X(page_fault_bytes_per_second) X(atomic_integer_seconds) \
     X(atomic_float_seconds) X(atomic_slice_bytes) \
     X(atomic_slices_in_4_kib) X(l2_atomic_line_seconds) \
     X(l2_atomic_sector_seconds) X(shared_atomic_cycles) \

@@ -19,7 +19,7 @@ double Schedule::seconds_of(const Operation& operation, const Launch* launch) co
     switch (operation.kind) {
     case kernel:
         if (launch == nullptr || !launch->estimate) return 0;
-        return launch->estimate->seconds -
+        return launch->estimate->seconds + launch->estimate->page_fault_seconds -
                (operation.in_graph ? std::max(gpu_.kernel_seconds - gpu_.graph_node_seconds, 0.0)
                                    : 0);
     case copy_to_device:

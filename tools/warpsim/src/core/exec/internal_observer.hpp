@@ -38,6 +38,9 @@ public:
     // No thread of the block can go on. The executor then lets these waiting lanes through.
     virtual void on_deadlock(std::span<const Step> /*waiting*/) {}
 
+    // Of the lanes whose addresses lie in the same buffer as the first one's.
+    virtual void on_prefetch(const Access& /*access*/) {}
+
     virtual void on_fence(const Step& /*step*/) {}
 
     // Barriers of part of a block, and mbarriers: what came before a signal comes before what

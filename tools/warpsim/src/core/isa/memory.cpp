@@ -74,6 +74,23 @@ void load_parameter(Step& step) {
     }
 }
 
+// It has no effect, and a bad address is no fault.
+void prefetch(Step& step) {
+    const Request request = request_of(step, AccessKind::load, 1);
+    Region* region = step.grid->memory.find(request.addresses[first_lane(step.lanes)]);
+    if (region == nullptr || region->space != StateSpace::global) return;
+    Access access;
+    access.step = &step;
+    access.request = &request;
+    access.object = {region, region->base, region->bytes};
+    access.lanes = step.lanes & lanes_where([&](unsigned lane) {
+                       return request.addresses[lane] - region->base < region->bytes;
+                   });
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+        access.offsets[lane] = request.addresses[lane] - region->base;
+    step.grid->notify(&InternalObserver::on_prefetch, access);
+}
+
 Handler loader(Type type) {
     switch (size_of(type)) {
     case 1: return is_signed(type) ? load<std::int8_t> : load<u8>;
@@ -83,7 +100,7 @@ Handler loader(Type type) {
     }
 }
 
-// Caches are not modelled, so hints to them change nothing.
+// Hints to the caches change no result.
 void take_cache_hints(Decoder& d) {
     d.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
     d.take("nc");
@@ -133,7 +150,8 @@ bool decode_memory(Decoder& d) {
         d.op.kind = InstructionKind::prefetch;
         d.op.space = d.take_space().value_or(StateSpace::generic);
         take_cache_hints(d);
-        d.op.run = [](Step&) {};
+        d.address(0);
+        d.op.run = prefetch;
     } else {
         return false;
     }

@@ -37,6 +37,7 @@ struct Region : Attachments {
     HostStack freed_at;
     bool leak_reported = false;
     bool is_stream_ordered = false;  // cudaMallocAsync
+    bool is_on_device = false;       // Managed memory that a kernel or a prefetch has moved there.
     bool is_incomplete = false;      // A launch that writes it ran only a sample of its blocks.
     struct {
         u64 width = 0;

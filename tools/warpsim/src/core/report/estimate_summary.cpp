@@ -55,8 +55,9 @@ std::string roofline_rows(const Estimate& estimate) {
     const double ridge = roofline.peak_operations_per_second / roofline.peak_bytes_per_second;
     const double roof = std::min(intensity, ridge) * roofline.peak_bytes_per_second;
     const double rate = roofline.operations / estimate.seconds;
-    return row("operations", fmt::format("{}{}, at {}", with_prefix(roofline.operations, "FLOP"), precision_text(roofline.unit),
-                                         with_prefix(rate, "FLOP/s"))) +
+    return row("operations",
+               fmt::format("{}{}, at {}", with_prefix(roofline.operations, "FLOP"),
+                           precision_text(roofline.unit), with_prefix(rate, "FLOP/s"))) +
            row("roofline",
                fmt::format("{} FLOP/byte, at {:.0f}% of the roof that {} sets ({})",
                            intensity < 999.5 ? fmt::format("{:.3g}", intensity)
@@ -139,10 +140,19 @@ std::string kernel_text(const EstimatedGroup& group, const RunEstimate& run, Sou
                                      with_prefix(estimate.l2_bytes, "B")));
     text += roofline_rows(estimate) + row("utilization", busiest_units(estimate)) +
             hot_line_rows(launch, sources);
+    if (group.page_fault_seconds > 0) {
+        text += row("page faults", fmt::format("about {} more, to move managed memory to the GPU. "
+                                               "cudaMemPrefetchAsync moves it faster.",
+                                               duration_text(group.page_fault_seconds)));
+    }
     if (const auto& line = estimate.unexpected_double) {
-text += row("double", fmt::format("{} computes in double precision, but the kernel loads and stores no doubles. If you meant float, write 1.0f for 1.0, and call expf for exp.", short_name({line->file, line->line})));
-}
-if (estimate.blocks_run < launch.grid.volume()) {
+        text += row(
+            "double",
+            fmt::format("{} computes in double precision, but the kernel loads and stores no "
+                        "doubles. If you meant float, write 1.0f for 1.0, and call expf for exp.",
+                        short_name({line->file, line->line})));
+    }
+    if (estimate.blocks_run < launch.grid.volume()) {
         text += row("sample", fmt::format("{} of {}", grouped(estimate.blocks_run),
                                           counted(launch.grid.volume(), "block")));
     }

@@ -77,12 +77,14 @@ Json estimate_json(const Estimate& estimate) {
           {"unit", text_of(roofline.unit).name},
           {"peak_operations_per_second", roofline.peak_operations_per_second},
           {"peak_bytes_per_second", roofline.peak_bytes_per_second}}},
+        {"page_fault_seconds", estimate.page_fault_seconds},
         {"l2_bytes", estimate.l2_bytes},
         {"machine_instructions", estimate.machine_instructions},
         {"blocks_run", estimate.blocks_run},
         {"hot_lines", array_of(estimate.hot_lines, hot_line_json)},
-        {"unexpected_double", estimate.unexpected_double ? hot_line_json(*estimate.unexpected_double) : Json()},
-{"caveats", estimate.caveats}};
+        {"unexpected_double",
+         estimate.unexpected_double ? hot_line_json(*estimate.unexpected_double) : Json()},
+        {"caveats", estimate.caveats}};
 }
 
 Json run_estimate_json(const RunEstimate& run) {

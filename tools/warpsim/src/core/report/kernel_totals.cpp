@@ -54,6 +54,7 @@ std::vector<EstimatedGroup> estimated_groups(const Report& report) {
         if (is_new) groups.push_back({&launch});
         EstimatedGroup& group = groups[entry->second];
         ++group.launches;
+        group.page_fault_seconds += launch.estimate->page_fault_seconds;
         group.seconds += launch.estimate->seconds;
         if (launch.estimate->seconds > group.slowest->estimate->seconds) group.slowest = &launch;
     }

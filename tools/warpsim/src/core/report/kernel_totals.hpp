@@ -17,6 +17,7 @@ struct EstimatedGroup {
     const Launch* slowest = nullptr;
     std::uint64_t launches = 0;
     double seconds = 0;
+    double page_fault_seconds = 0;
 };
 
 std::vector<EstimatedGroup> estimated_groups(const Report& report);

@@ -116,7 +116,9 @@ void EstimatedRuns::run(KernelCode code, const LaunchSetup& setup, Launch& launc
     has_sampled = true;
     scale_counts(launch, static_cast<double>(setup.grid.volume()) /
                              static_cast<double>(std::max<u64>(sample.blocks_run(), 1)));
-    if (!depends_on_data) sampled_[call] = launch;
+    if (depends_on_data || !launch.estimate) return;
+    Launch& kept = sampled_[call] = launch;
+    if (kept.estimate) kept.estimate->page_fault_seconds = 0;
 }
 
 }  // namespace warpsim

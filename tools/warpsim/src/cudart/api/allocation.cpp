@@ -92,9 +92,9 @@ void claim_in_stream(Runtime& state, const Region& region, Stream& stream, const
                                    [&](Footprint& footprint) { footprint = {whole_of(region)}; }});
 }
 
-const Region& require_managed(Runtime& state, const void* pointer, std::size_t bytes) {
+Region& require_managed(Runtime& state, const void* pointer, std::size_t bytes) {
     const auto address = reinterpret_cast<u64>(pointer);
-    const Region* region = state.memory.find(address);
+    Region* region = state.memory.find(address);
     require(region != nullptr && region->kind == RegionKind::managed &&
             bytes <= region->base + region->bytes - address);
     return *region;
@@ -103,8 +103,9 @@ const Region& require_managed(Runtime& state, const void* pointer, std::size_t b
 cudaError_t prefetch(const void* pointer, std::size_t bytes, bool to_host, int device,
                      cudaStream_t stream) {
     return api([&](Runtime& state) {
-        const Region& region = require_managed(state, pointer, bytes);
+        Region& region = require_managed(state, pointer, bytes);
         require(to_host || device == 0, cudaErrorInvalidDevice);
+        region.is_on_device = !to_host;
         const auto kind =
             to_host ? OperationKind::prefetch_to_host : OperationKind::prefetch_to_device;
         const BufferUse use{.name = region.name,

@@ -19,10 +19,11 @@ bool has_request(const MachineInstruction& op, const Instruction* source) {
     switch (op.action) {
     case Action::load_constant: return source->space == StateSpace::constant;
     case Action::shuffle: return is_match(*source);
-case Action::load: return source->kind == Kind::load;
+    case Action::load: return source->kind == Kind::load;
     case Action::store: return source->kind == Kind::store;
     case Action::atomic: return source->kind == Kind::atomic;
     case Action::async_copy: return source->kind == Kind::async_copy;
+    case Action::prefetch: return source->kind == Kind::prefetch;
     default: return false;
     }
 }
@@ -49,7 +50,7 @@ public:
         timed.instructions = stretch.entries.size();
         timed.ends_in_branch = code_[stretch.entries.back().index].action >= Action::branch;
         timed.may_exit = code_[stretch.entries.back().index].action == Action::leave;
-timed.covered = std::move(covered);
+        timed.covered = std::move(covered);
         is_open_ = false;
         for (const Stretch::Entry& entry : stretch.entries) add_instruction(timed, entry);
         timed.end_burst = made_.bursts.size();
@@ -60,7 +61,8 @@ private:
     // An instruction may take a few cycles to read its registers. If the banks are further behind
     // than that, nothing can be issued.
     float wait_for_registers(const MachineInstruction& op) {
-        for (std::size_t bank = 0; bank < register_banks; ++bank) reads_due_[bank] += op.register_reads[bank];
+        for (std::size_t bank = 0; bank < register_banks; ++bank)
+            reads_due_[bank] += op.register_reads[bank];
         const float wait = std::max(std::ranges::max(reads_due_) - read_window, 0.0F);
         for (float& due : reads_due_) due = std::max(due - wait - op.issue_cycles, 0.0F);
         return wait;
@@ -68,25 +70,25 @@ private:
 
     void add_instruction(TimedStretch& timed, const Stretch::Entry& entry) {
         MachineInstruction op = code_[entry.index];
-op.issue_cycles += wait_for_registers(op);
+        op.issue_cycles += wait_for_registers(op);
         op.ptx_line = entry.ptx_line;
         if (entry.jumps) op.stall_cycles += std::min(gpu_.branch_cycles, 200.0);
         if (!is_open_ || op.wait_mask != 0) made_.bursts.push_back({.wait_mask = op.wait_mask});
         Burst& burst = made_.bursts.back();
         if (burst.instructions++ > 0) burst.stall_cycles += burst.last.stall_cycles;
         burst.issue_cycles += op.issue_cycles;
-if (op.unit_cycles > 0) {
+        if (op.unit_cycles > 0) {
             burst.unit_cycles[index_of(op.unit) - first_arithmetic_unit] += op.unit_cycles;
             burst.longest_unit_cycles = std::max(burst.longest_unit_cycles, op.unit_cycles);
         }
         const Instruction* source = made_.outline.at(op.ptx_line).op;
         burst.last = op;
         burst.line = source != nullptr ? source->line : 0;
-        timed.costs.push_back(
-            {burst.line, op.unit, op.unit_cycles, op.issue_cycles, static_cast<float>(op.stall_cycles)});
-        const bool takes_fixed_time = (op.action <= Action::reconverge || op.action >= Action::branch) &&
-                                      op.result_scoreboard == no_scoreboard &&
-                                      op.operand_scoreboard == no_scoreboard;
+        timed.costs.push_back({burst.line, op.unit, op.unit_cycles, op.issue_cycles,
+                               static_cast<float>(op.stall_cycles)});
+        const bool takes_fixed_time =
+            (op.action <= Action::reconverge || op.action >= Action::branch) &&
+            op.result_scoreboard == no_scoreboard && op.operand_scoreboard == no_scoreboard;
         is_open_ = takes_fixed_time && burst.instructions < longest_burst;
     }
 
@@ -117,7 +119,7 @@ if (op.unit_cycles > 0) {
                 burst.combines_lanes = votes_[line] || burst.last.counts_lanes;
                 burst.is_float_atomic = is_float(source->type);
                 burst.is_shared = source->space == StateSpace::shared;
-burst.uses_l1 = !skips_l1(*source);
+                burst.uses_l1 = !skips_l1(*source);
                 made_.access_bytes[line] = std::max(made_.access_bytes[line], burst.last.bytes);
             }
         }
@@ -128,7 +130,7 @@ burst.uses_l1 = !skips_l1(*source);
     const Gpu& gpu_;
     std::vector<bool> votes_;  // For each PTX line.
     std::array<float, register_banks> reads_due_{};
-bool is_open_ = false;
+    bool is_open_ = false;
 };
 
 }  // namespace
@@ -166,7 +168,8 @@ const std::vector<u32>& MachineCode::way_between(u32 from, u32 to) const {
                 }
                 return entry->second;
             }
-            if (next != none && stretches[next].covered.empty() && came_from.try_emplace(next, reached[at]).second) {
+            if (next != none && stretches[next].covered.empty() &&
+                came_from.try_emplace(next, reached[at]).second) {
                 reached.push_back(next);
             }
         }

@@ -21,6 +21,7 @@ Action action_of(u16 opcode) {
     case ATOM: case ATOM_CAS: case ATOMS: case ATOMS_CAS: case RED: case ATOM_FLOAT:
     case ATOMG_FLOAT: case RED_FLOAT: case ATOMG: case ATOMG_CAS: return atomic;
     case LDGSTS: return async_copy;
+    case CCTL: return prefetch;
     case LDGDEPBAR: return commit_copies;
     case DEPBAR: return wait_for_copies;
     case MEMBAR: return fence;
@@ -84,8 +85,9 @@ MachineInstruction decode_one(const EncodedInstruction& bits, u32 index, const G
     const auto [unit, cycles] = unit_of(bits, op.opcode, gpu);
     op.unit = unit;
     op.unit_cycles = static_cast<float>(cycles * schedulers);
-    if (op.opcode == IMAD_WIDE || op.opcode == IMAD_HI) op.issue_cycles = static_cast<float>(gpu.wide_multiply_issue_cycles);
-op.is_conditional = field(bits, 12, 4) != always;
+    if (op.opcode == IMAD_WIDE || op.opcode == IMAD_HI)
+        op.issue_cycles = static_cast<float>(gpu.wide_multiply_issue_cycles);
+    op.is_conditional = field(bits, 12, 4) != always;
     op.stall_cycles = std::max<u64>(field(bits, 105, 4), 1);
     op.result_scoreboard = field(bits, 110, 3);
     op.operand_scoreboard = field(bits, 113, 3);
@@ -115,9 +117,10 @@ op.is_conditional = field(bits, 12, 4) != always;
 std::vector<MachineInstruction> decode_sass(const AssembledKernel& kernel, const Gpu& gpu) {
     std::vector<MachineInstruction> code;
     for (const EncodedInstruction& bits : kernel.code) {
-        const EncodedInstruction before = code.empty() ? EncodedInstruction{} : kernel.code[code.size() - 1];
-code.push_back(decode_one(bits, code.size(), gpu));
-code.back().register_reads = register_reads(bits, before);
+        const EncodedInstruction before =
+            code.empty() ? EncodedInstruction{} : kernel.code[code.size() - 1];
+        code.push_back(decode_one(bits, code.size(), gpu));
+        code.back().register_reads = register_reads(bits, before);
     }
     return code;
 }

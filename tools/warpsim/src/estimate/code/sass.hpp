@@ -9,15 +9,16 @@ namespace warpsim {
 // What an instruction does, where that matters beyond the unit that it uses.
 enum class Action : u8 {
     compute,
-    copy,  // A move, which ptxas places and labels freely.
+    copy,        // A move, which ptxas places and labels freely.
     reconverge,  // It has the line of whatever is next to it.
-special_register,
+    special_register,
     shuffle,
     load_constant,
     load,
     store,
     atomic,
     async_copy,
+    prefetch,  // Also other operations on a cache.
     commit_copies,
     wait_for_copies,
     fence,
@@ -38,7 +39,7 @@ struct MachineInstruction {
     Limit unit = Limit::instruction_issue;  // The arithmetic unit that it needs, if any.
     float unit_cycles = 0;                  // Of one scheduler's quarter of that unit.
     float issue_cycles = 1;
-std::array<u8, register_banks> register_reads{};
+    std::array<u8, register_banks> register_reads{};
     bool is_conditional = false;
 
     // The compiler writes an instruction's dependences into it. A warp stalls for a fixed number of

@@ -55,7 +55,8 @@ FarMemory::FarMemory(const Gpu& gpu, double sharers, const std::vector<BufferTra
 
 // A latency varies from line to line, and a request waits for its slowest one.
 double FarMemory::spread(u64 key, double now, double mean_extra) const {
-    return -mean_extra * (1 + std::log(1 - fraction_of(key / lines_alike + static_cast<u64>(now / 256) * 0x10001)));
+    return -mean_extra * (1 + std::log(1 - fraction_of(key / lines_alike +
+                                                       static_cast<u64>(now / 256) * 0x10001)));
 }
 
 // Returns the delay that other requests cause.
@@ -78,16 +79,20 @@ double FarMemory::use_memory(const Transfer& transfer, double now, double cycles
 
 // L2 fetches sectors in pairs.
 unsigned FarMemory::fetched_with(unsigned sectors) const {
-    return gpu_.memory_fetch_bytes > sector_bytes ? sectors | (sectors & 5) << 1 | (sectors & 10) >> 1 : sectors;
+    return gpu_.memory_fetch_bytes > sector_bytes
+               ? sectors | (sectors & 5) << 1 | (sectors & 10) >> 1
+               : sectors;
 }
 
 // A sector that was written only in part has to be read before it can go to memory.
 Cache::Line& FarMemory::own_line(const Transfer& transfer, double now) {
     Cache::Line evicted;
     Cache::Line& line = own_.use(transfer.key, evicted);
-    if (const unsigned lacking = sectors_of(evicted.written_words) & ~evicted.sectors; lacking != 0) {
+    if (const unsigned lacking = sectors_of(evicted.written_words) & ~evicted.sectors;
+        lacking != 0) {
         const double share = std::popcount(fetched_with(lacking)) / 4.0;
-        use_memory(transfer, now, std::max(isolated_read_cycles_, share * read_line_cycles_), false);
+        use_memory(transfer, now, std::max(isolated_read_cycles_, share * read_line_cycles_),
+                   false);
         usage_.memory_bytes += share * line_bytes;
     }
     return line;
@@ -97,7 +102,8 @@ Cache::Line& FarMemory::own_line(const Transfer& transfer, double now) {
 double FarMemory::fetch(const Transfer& transfer, unsigned sectors, double now) {
     const Traffic& reads = transfer.traffic->reads;
     const LineAccess& access = *transfer.access;
-    const bool is_popular = reads.is_random && reads.is_popular(2 * access.line + ((sectors & 3) == 0 ? 1 : 0));
+    const bool is_popular =
+        reads.is_random && reads.is_popular(2 * access.line + ((sectors & 3) == 0 ? 1 : 0));
     const double chance = fraction_of(transfer.key);
     const bool is_own = chance < reads.miss_chance;
     if (is_popular || (!is_own && (transfer.is_isolated || chance >= reads.wait_chance)))
@@ -155,7 +161,12 @@ double FarMemory::read(const Transfer& transfer, unsigned sectors, double now) {
            (cycles(link_read_) - link_read_.sector) + spread(transfer.key, now, l2_spread_);
 }
 
-FarMemory::Sent FarMemory::write(const Transfer& transfer, double now) {
+void FarMemory::prefetch(const Transfer& transfer, double now) {
+    fetch(transfer, sectors_of(transfer.access->words), l2_.serve(now, l2_read_.sector));
+}
+
+FarMemory::Sent FarMemory::write(const Transfer& transfer, bool is_merged, double now) {
+    if (is_merged) return {now, make_dirty(transfer, now)};
     const int count = std::popcount(sectors_of(transfer.access->words));
     const auto cycles = [&](const Cost& cost) {
         return cost.sector + (cost.line - cost.sector) * (count - 1) / 3;

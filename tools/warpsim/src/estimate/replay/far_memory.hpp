@@ -27,11 +27,13 @@ public:
     // Returns when the sectors arrive.
     double read(const Transfer& transfer, unsigned sectors, double now);
 
+    void prefetch(const Transfer& transfer, double now);
+
     struct Sent {
         double left = 0;      // The multiprocessor.
         double finished = 0;  // For an atomic, when the old values arrive.
     };
-    Sent write(const Transfer& transfer, double now);
+    Sent write(const Transfer& transfer, bool is_merged, double now);
     Sent atomic(const Transfer& transfer, bool is_float, bool combines_lanes, double now);
 
     // Adds the busy times to the usage, and returns when the last queue is empty.

@@ -50,7 +50,8 @@ public:
           code_(setup.code),
           programs_(blocks),
           warps_per_block_(blocks.front()->warps.size()),
-          memory_(gpu_, setup.l1_bytes, setup.sharers, setup.traffic, result_.usage),
+          memory_(gpu_, setup.l1_bytes, setup.sharers, setup.resident_blocks * warps_per_block_,
+                  setup.traffic, result_.usage),
           blocks_(setup.resident_blocks),
           warps_(blocks_.size() * warps_per_block_),
           visits_(code_.stretches.size()) {
@@ -138,7 +139,8 @@ private:
     double issue(const Burst& burst, Scheduler& scheduler, double now) {
         result_.usage.instructions += burst.instructions;
         scheduler.issue.serve(now, burst.issue_cycles);
-        double last = std::max(now + burst.stall_cycles, scheduler.issue.free_at - burst.last.issue_cycles);
+        double last =
+            std::max(now + burst.stall_cycles, scheduler.issue.free_at - burst.last.issue_cycles);
         for (std::size_t unit = 0; unit < arithmetic_units; ++unit) {
             if (burst.unit_cycles[unit] == 0) continue;
             Queue& queue = scheduler.units[unit];
@@ -243,7 +245,8 @@ private:
         for (std::size_t index = 0; index < visits_.size(); ++index) {
             for (const LineCost& cost : code_.stretches[index].costs) {
                 Usage::Line& line = usage.of(cost.line);
-                line.units[index_of(Limit::instruction_issue)] += visits_[index] * cost.issue_cycles;
+                line.units[index_of(Limit::instruction_issue)] +=
+                    visits_[index] * cost.issue_cycles;
                 line.units[index_of(cost.unit)] += visits_[index] * cost.unit_cycles;
                 line.stalls += visits_[index] * cost.stall_cycles;
             }

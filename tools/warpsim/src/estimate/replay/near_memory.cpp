@@ -21,13 +21,14 @@ bool is_isolated(std::span<const LineAccess> lines, std::size_t at) {
 
 }  // namespace
 
-NearMemory::NearMemory(const Gpu& gpu, double l1_bytes, double sharers,
+NearMemory::NearMemory(const Gpu& gpu, double l1_bytes, double sharers, unsigned warps,
                        const std::vector<BufferTraffic>& traffic, Usage& usage)
     : gpu_(gpu),
       traffic_(traffic),
       usage_(usage),
       far_(gpu, sharers, traffic, usage),
-      l1_(l1_bytes) {}
+      l1_(l1_bytes),
+      crowding_(std::clamp(warps / 32.0, 1.0 / schedulers, 1.0)) {}
 
 Served NearMemory::use_pipe(Limit unit, const Burst& burst, double cycles, double latency,
                             double now) {
@@ -57,61 +58,100 @@ Served NearMemory::serve_shared_atomic(const Burst& burst, const TracedRequest& 
     return served;
 }
 
-Served NearMemory::serve_lines(const Burst& burst, const TracedRequest& request,
-                               std::span<const LineAccess> lines, const Requester& from,
-                               double now) {
-    const bool loads = request.kind == AccessKind::load;
-    const double cycles =
-        loads ? request.wavefronts : std::max<double>(request.wavefronts, request.lines);
-    Served served = use_pipe(Limit::l1, burst, cycles, gpu_.l1_latency_cycles, now);
-    const double start = served.sent - cycles;
-    Usage::Line& source = usage_.of(burst.line);
+Transfer NearMemory::transfer_of(const Burst& burst, std::span<const LineAccess> lines,
+                                 std::size_t at, const Requester& from) {
+    const LineAccess& access = lines[at];
+    const bool is_local = access.buffer == local_memory;
+    const BufferTraffic& traffic = is_local ? local_traffic_ : traffic_[access.buffer];
+    const bool is_common =
+        traffic.reads.is_same_in_all_blocks || traffic.writes.is_same_in_all_blocks;
+    const u64 owner = is_local ? from.warp_slot : is_common ? 0 : from.copy;
+    return {(owner + 1) << 48 | u64{access.buffer} << 32 | access.line, &access, &traffic,
+            is_isolated(lines, at), &usage_.of(burst.line)};
+}
+
+Served NearMemory::load(const Burst& burst, double wavefronts, std::span<const LineAccess> lines,
+                        Requester& from, double now) {
+    from.last_store = {};
+    Served served = use_pipe(Limit::l1, burst, wavefronts, gpu_.l1_latency_cycles, now);
+    const double start = served.sent - wavefronts;
     double filled_sectors = 0;
+    bool waits = false;
     for (std::size_t at = 0; at < lines.size(); ++at) {
-        const LineAccess& access = lines[at];
-        const bool is_local = access.buffer == local_memory;
-        const BufferTraffic& traffic = is_local ? local_traffic_ : traffic_[access.buffer];
-        const bool is_common =
-            traffic.reads.is_same_in_all_blocks || traffic.writes.is_same_in_all_blocks;
-        const u64 owner = is_local ? from.warp_slot : is_common ? 0 : from.copy;
-        const Transfer transfer{(owner + 1) << 48 | u64{access.buffer} << 32 | access.line, &access,
-                                &traffic, is_isolated(lines, at), &source};
-        const unsigned sectors = sectors_of(access.words);
-        if (!loads) {
-            const FarMemory::Sent sent =
-                request.kind == AccessKind::store
-                    ? far_.write(transfer, start)
-                    : far_.atomic(transfer, burst.is_float_atomic, burst.combines_lanes, start);
-            // Stores pass through L1, which keeps whole sectors and those of local memory.
-            if (request.kind == AccessKind::store && (is_local || access.words == ~0U)) {
-                l1_.use(transfer.key).sectors |= sectors;
-            }
-            served.sent = std::max(served.sent, sent.left);
-            served.done = std::max(served.done, sent.finished);
-            // Writes that the memory system cannot take yet block all later requests.
-            pipe_.free_at = std::max(pipe_.free_at, sent.finished - 2 * gpu_.memory_latency_cycles);
+        const Transfer transfer = transfer_of(burst, lines, at, from);
+        if (burst.last.action == Action::prefetch) {
+            far_.prefetch(transfer, start);
             continue;
         }
         Cache::Line uncached;
         Cache::Line& line = burst.uses_l1 ? l1_.use(transfer.key) : uncached;
-        if (const unsigned missing = sectors & ~line.sectors; missing != 0) {
+        if (const unsigned missing = sectors_of(lines[at].words) & ~line.sectors; missing != 0) {
             line.ready = std::max(line.ready, far_.read(transfer, missing, start));
             line.sectors |= missing;
             filled_sectors += std::popcount(missing);
         }
-        served.done = std::max(served.done, line.ready + cycles - 1);
+        waits = waits || line.ready > start;
+        served.done = std::max(served.done, line.ready + wavefronts - 1);
     }
-    // The data that arrives is written into the same banks.
-    if (filled_sectors > 0) use_pipe(Limit::l1, burst, std::ceil(filled_sectors / 4), 0, now);
+    // A load that has to wait is finished line by line, and the data is written into the same
+    // banks.
+    if (waits) {
+        const double more =
+            std::max(static_cast<double>(lines.size()) - wavefronts, std::ceil(filled_sectors / 4));
+        if (more > 0) use_pipe(Limit::l1, burst, more, 0, now);
+    }
     return served;
 }
 
-Served NearMemory::serve(const Burst& burst, const TracedRequest& request, const Requester& from,
+// L1 keeps a few lines of stores back, and merges a warp's next store with them. The more lines a
+// store has, and the more warps store at once, the sooner they are pushed out.
+bool NearMemory::merges(std::span<const LineAccess> lines, const Requester& from) {
+    const auto same = [](const LineAccess& one, const LineAccess& other) {
+        return one.buffer == other.buffer && one.line == other.line &&
+               (sectors_of(one.words) & sectors_of(other.words)) != 0;
+    };
+    if (std::ranges::find_first_of(lines.first(1), from.last_store, same) != lines.begin())
+        return false;
+    const double load = static_cast<double>(lines.size()) * crowding_ / gpu_.merged_store_lines;
+    merge_chances_ += std::clamp((2.5 - load) / 1.5, 0.0, 1.0);
+    if (merge_chances_ < 1) return false;
+    --merge_chances_;
+    return true;
+}
+
+Served NearMemory::store(const Burst& burst, double wavefronts, std::span<const LineAccess> lines,
+                         Requester& from, double now) {
+    const double cycles = std::max(wavefronts, static_cast<double>(lines.size()));
+    Served served = use_pipe(Limit::l1, burst, cycles, gpu_.l1_latency_cycles, now);
+    const double start = served.sent - cycles;
+    const bool is_atomic = burst.last.action == Action::atomic;
+    const bool is_global_store = !is_atomic && lines.front().buffer != local_memory;
+    const bool is_merged = is_global_store && merges(lines, from);
+    from.last_store = is_global_store ? lines : std::span<const LineAccess>();
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        const Transfer transfer = transfer_of(burst, lines, at, from);
+        const FarMemory::Sent sent =
+            is_atomic ? far_.atomic(transfer, burst.is_float_atomic, burst.combines_lanes, start)
+                      : far_.write(transfer, is_merged, start);
+        served.sent = std::max(served.sent, sent.left);
+        served.done = std::max(served.done, sent.finished);
+        if (is_atomic) continue;
+        // Stores pass through L1, which keeps whole lines and those of local memory.
+        if (!is_global_store || lines[at].words == ~0U)
+            l1_.use(transfer.key).sectors |= sectors_of(lines[at].words);
+        // Stores that the memory system cannot take yet block all later requests.
+        pipe_.free_at = std::max(pipe_.free_at, sent.finished - 2 * gpu_.memory_latency_cycles);
+    }
+    return served;
+}
+
+Served NearMemory::serve(const Burst& burst, const TracedRequest& request, Requester& from,
                          double now) {
     if (request.space == StateSpace::global || request.space == StateSpace::local) {
-        return serve_lines(burst, request,
-                           std::span(from.trace->lines).subspan(request.first_line, request.lines),
-                           from, now);
+        const auto lines = std::span(from.trace->lines).subspan(request.first_line, request.lines);
+        return request.kind == AccessKind::load
+                   ? load(burst, request.wavefronts, lines, from, now)
+                   : store(burst, request.wavefronts, lines, from, now);
     }
     if (request.space == StateSpace::shared) {
         return request.kind == AccessKind::atomic
@@ -121,13 +161,14 @@ Served NearMemory::serve(const Burst& burst, const TracedRequest& request, const
     }
     const double cycles = request.wavefronts * gpu_.constant_address_cycles;
     const double start = constants_.serve(now, cycles);
-    const Limit unit = burst.last.action == Action::shuffle ? Limit::shared_memory : Limit::constant_memory;
+    const Limit unit =
+        burst.last.action == Action::shuffle ? Limit::shared_memory : Limit::constant_memory;
     usage_.of(burst.line).units[index_of(unit)] += cycles;
     address_shares_[index_of(unit)] += cycles;
     return {start - pipe_queue_cycles, start, constants_.free_at + gpu_.constant_latency_cycles};
 }
 
-Served NearMemory::serve_untraced(const Burst& burst, const Requester& from, double now) {
+Served NearMemory::serve_untraced(const Burst& burst, Requester& from, double now) {
     const MachineInstruction& op = burst.last;
     if (op.action == Action::load_constant) return {now, now, now + gpu_.constant_latency_cycles};
     if (op.action == Action::shuffle) {
@@ -138,16 +179,15 @@ Served NearMemory::serve_untraced(const Burst& burst, const Requester& from, dou
     const u16 count = std::max(op.bytes / bank_bytes, 1U);
     std::array<LineAccess, 4> lines;
     for (u32 at = 0; at < count; ++at) lines[at] = {spill_line + at, ~0U, local_memory};
-    const TracedRequest request{
-        .lines = count,
-        .wavefronts = count,
-        .kind = op.action == Action::load ? AccessKind::load : AccessKind::store};
-    return serve_lines(burst, request, std::span(lines).first(count), from, now);
+    return op.action == Action::load
+               ? load(burst, count, std::span(lines).first(count), from, now)
+               : store(burst, count, std::span(lines).first(count), from, now);
 }
 
 Served NearMemory::serve_no_lane(const Burst& burst, double now) {
     if (burst.last.action == Action::load_constant) return {now, now, now};
-    return use_pipe(burst.is_shared ? Limit::shared_memory : Limit::l1, burst, 1, gpu_.shared_latency_cycles, now);
+    return use_pipe(burst.is_shared ? Limit::shared_memory : Limit::l1, burst, 1,
+                    gpu_.shared_latency_cycles, now);
 }
 
 double NearMemory::finish() {
@@ -155,7 +195,7 @@ double NearMemory::finish() {
     // The pipe is one unit. It counts under the name of what uses it most.
     const std::size_t main_use = std::ranges::max_element(pipe_shares_) - pipe_shares_.begin();
     pipe_shares_[main_use] = pipe_.busy;
-    
+
     for (std::size_t unit = 0; unit < unit_count; ++unit)
         usage_.own_busy[unit] += std::max(pipe_shares_[unit], address_shares_[unit]);
     return std::max(end, pipe_.free_at);

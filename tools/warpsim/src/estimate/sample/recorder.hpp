@@ -25,6 +25,7 @@ public:
     void on_block_start(const BlockInfo& block) override;
     void on_instruction(const WarpStep& event, LaneMask arrived) override;
     void on_access(const MemoryAccess& event) override;
+    void on_prefetch(const Access& access) override { on_access(access); }
     void on_block_end(const BlockInfo& block) override;
 
     BlockChoice choice;

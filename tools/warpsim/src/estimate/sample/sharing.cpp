@@ -12,7 +12,8 @@ namespace {
 // What the sample shows of one buffer's reads or writes. All sizes are in pieces.
 class Census {
 public:
-    Census(u64 bytes, u32 piece) : piece_bytes(piece), pieces_(bytes / piece + 4) {}
+    Census(u64 bytes, u32 piece, double grid_blocks)
+        : piece_bytes(piece), grid_blocks_(grid_blocks), pieces_(bytes / piece + 4) {}
 
     void add(u32 piece, u32 block, const BlockTrace& trace) {
         if (last_user_.size() == 0) {
@@ -39,8 +40,8 @@ public:
         opening_lines_.insert(first_line);
     }
 
-    // The share of the buffer that the first wave fetches at once, before its blocks walk through it.
-    // That happens where each thread loads its own element, and then those of all the others.
+    // The share of the buffer that the first wave fetches at once, before its blocks walk through
+    // it. That happens where each thread loads its own element, and then those of all the others.
     [[nodiscard]] double loaded_at_start(double wave) const {
         const double opening = opening_pieces_ / blocks_;
         const bool differs = static_cast<double>(opening_lines_.size()) >= blocks_ && blocks_ > 1;
@@ -68,9 +69,15 @@ public:
     [[nodiscard]] double seen_twice() const { return with_users_[2]; }
     [[nodiscard]] double uses() const { return uses_; }
 
-    // The range that the whole grid uses. The sample's ends lie a little inside it.
+    // The range that the whole grid uses. The sample's ends lie a little inside it, unless its
+    // blocks
+    // took the next free places, as from a counter.
     [[nodiscard]] double extent() const {
         const double range = high_ - low_ + 1.0;
+        if (2 * seen() > range && seen_once() > 0.8 * uses_ && blocks_ > 1) {
+            return std::min(std::max(range, seen() * grid_blocks_ / blocks_),
+                            static_cast<double>(pieces_));
+        }
         const double beyond = (range - widest_) * 2 / std::max(blocks_ - 1, 1.0);
         return std::min(range + beyond, static_cast<double>(pieces_));
     }
@@ -94,14 +101,15 @@ public:
     Zeroed<u8> users;
 
 private:
+    double grid_blocks_;
     u64 pieces_;
     Zeroed<u32> last_user_;
     std::vector<u32> of_first_block_;
     std::vector<u32> of_neighbours_;
     std::array<double, 3> with_users_{};  // How many pieces have 0, 1 and 2. The first starts at 0.
     std::set<u32> opening_lines_;
-double opening_pieces_ = 0;
-double uses_ = 0;
+    double opening_pieces_ = 0;
+    double uses_ = 0;
     double blocks_ = 0;
     double widest_ = 0;
     u32 low_ = ~0U;
@@ -112,21 +120,23 @@ double uses_ = 0;
 
 // Two for each buffer: its reads, and then its writes.
 std::vector<Census> take_census(const std::vector<BlockTrace>& sample,
-                                const std::vector<TracedBuffer>& buffers) {
+                                const std::vector<TracedBuffer>& buffers, double blocks) {
     std::vector<Census> all;
     for (const TracedBuffer& buffer : buffers) {
-        all.emplace_back(buffer.bytes, line_bytes / 2);
-        all.emplace_back(buffer.bytes, line_bytes);
+        all.emplace_back(buffer.bytes, line_bytes / 2, blocks);
+        all.emplace_back(buffer.bytes, line_bytes, blocks);
     }
     for (u32 block = 0; block < sample.size(); ++block) {
         const BlockTrace& trace = sample[block];
         for (const WarpTrace& warp : trace.warps) {
             std::vector<bool> has_read(buffers.size());
-for (const TracedRequest& request : warp.requests) { if (request.space != StateSpace::global) continue;
-if (const LineAccess& first = warp.lines[request.first_line]; request.kind == AccessKind::load && !has_read[first.buffer]) {
-has_read[first.buffer] = true;
-all[2 * first.buffer].add_opening(first.line, request.lines);
-}
+            for (const TracedRequest& request : warp.requests) {
+                if (request.space != StateSpace::global) continue;
+                if (const LineAccess& first = warp.lines[request.first_line];
+                    request.kind == AccessKind::load && !has_read[first.buffer]) {
+                    has_read[first.buffer] = true;
+                    all[2 * first.buffer].add_opening(first.line, request.lines);
+                }
                 for (const LineAccess& line :
                      std::span(warp.lines).subspan(request.first_line, request.lines)) {
                     Census& reads = all[2 * line.buffer];
@@ -161,8 +171,9 @@ double random_misses(const Census& census, double uses, double capacity) {
     const double first_uses = census.seen() + std::min(unseen, later * rate);
     if (room >= unseen || first_uses <= capacity) return first_uses;
     const double until_full = room > 0 ? -std::log(1 - room / unseen) * unseen / rate : 0;
-    return std::max(first_uses, std::max(capacity, census.seen()) +
-                                    (later - until_full) * std::min(rate * (1 - room / unseen), 1.0));
+    return std::max(first_uses,
+                    std::max(capacity, census.seen()) +
+                        (later - until_full) * std::min(rate * (1 - room / unseen), 1.0));
 }
 
 }  // namespace
@@ -170,7 +181,7 @@ double random_misses(const Census& census, double uses, double capacity) {
 std::vector<BufferTraffic> find_sharing(const std::vector<BlockTrace>& sample,
                                         const std::vector<TracedBuffer>& buffers, double blocks,
                                         double resident_blocks, const Gpu& gpu) {
-    std::vector<Census> all = take_census(sample, buffers);
+    std::vector<Census> all = take_census(sample, buffers, blocks);
     const double wave = std::min(resident_blocks, blocks);
     const double waves = blocks / wave;
     double wave_bytes = 0;
@@ -201,14 +212,15 @@ std::vector<BufferTraffic> find_sharing(const std::vector<BlockTrace>& sample,
                 (other.is_used() ? footprint(other, wave, blocks) * other.piece_bytes : 0);
             misses = random_misses(census, uses, gpu.l2_common_bytes * of_wave / rivals);
             candidates *= (census.seen_once() + 2 * census.seen_twice()) / census.uses();
-            
+
         } else if (wave_bytes > gpu.l2_private_bytes()) {
             misses = std::clamp(waves * of_wave, misses, uses);
         }
         result.miss_chance = std::min(misses / candidates, 1.0);
         const double new_in_wave = std::min(misses / (waves * of_wave), 1.0);
         result.wait_chance =
-            result.miss_chance + near * std::max(new_in_wave - result.miss_chance, 0.0) * (1 - census.loaded_at_start(wave));
+            result.miss_chance + near * std::max(new_in_wave - result.miss_chance, 0.0) *
+                                     (1 - census.loaded_at_start(wave));
         result.is_same_in_all_blocks = census.extent() < 1.1 * census.per_block() + 4;
         result.bytes = misses * census.piece_bytes;
         result.is_random = is_random;
