@@ -4,10 +4,15 @@ list(TRANSFORM errors REPLACE "^ *([A-Za-z0-9]+) *= *([0-9]+).*" "Entry{\\2, \"\
 list(JOIN errors "\n" errors)
 file(CONFIGURE OUTPUT error_names.inc CONTENT "${errors}\n")
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.html page/page.css page/page.js)
+set(scripts page/elements.js page/roofline.js page/estimate.js page/page.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.html page/page.css ${scripts})
 file(READ page/page.html page)
 file(READ page/page.css style)
-file(READ page/page.js script)
+set(script "")
+foreach(file IN LISTS scripts)
+    file(READ "${file}" part)
+    string(APPEND script "${part}\n")
+endforeach()
 string(CONFIGURE "${page}" page @ONLY)
 file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
 

@@ -1,21 +1,4 @@
-"use strict";
-// Everything from the report goes into the page as text nodes, never as markup.
-const report = JSON.parse(document.getElementById("report").textContent);
-const byId = (id) => document.getElementById(id);
-const whole = (number) => number.toLocaleString("en");
-const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
-const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
-const ratio = (part, all) => (all > 0 ? (part / all).toFixed(1) : "");
-
-function filled(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
-const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
+// The faults, the annotated source, and the pictures of a line's requests.
 const PITCH = 20;
 const WIDTH = 32 * PITCH;
 const TARGET_TOP = 84;
@@ -53,7 +36,7 @@ function drawSectors(sample) {
   }
   parts.push(label(WIDTH / 2, TARGET_TOP + 54, "32-byte sectors, by their first byte: blue is used, amber is moved for nothing"));
   const fewest = Math.ceil(used / 32);
-  const text = `${counted(sample.cost, "sector")} move ${whole(sample.cost * 32)} bytes to supply ${whole(used)}. ` +
+  const text = `${counted(sample.cost, "sector")} ${sample.cost === 1 ? "moves" : "move"} ${whole(sample.cost * 32)} bytes to supply ${whole(used)}. ` +
     (sample.cost > fewest ? `Side by side, those would fit in ${counted(fewest, "sector")}.` : "No fewer would do.");
   return [html("p", {}, text), picture(sample, TARGET_TOP + 60, text, parts)];
 }
@@ -76,7 +59,7 @@ function drawBanks(sample) {
 }
 
 function showLine(row, line) {
-  document.querySelector('tr[aria-current="true"]')?.removeAttribute("aria-current");
+  byId("source").querySelector('tr[aria-current="true"]')?.removeAttribute("aria-current");
   row.setAttribute("aria-current", "true");
   const pictures = line.samples.flatMap((sample) => [
     html("h3", {}, `${sample.space === "shared" ? "Shared" : "Global"} ${sample.store ? "store" : "load"}` +
@@ -99,14 +82,16 @@ function traffic(line, space, unit) {
 }
 const trafficOf = (line) => [traffic(line, "global", "sectors"), traffic(line, "shared", "wavefronts")];
 
-function sourceRow(file, number, line) {
+// `share` is the line's part of the estimated cost. It is null if the kernel has no estimate.
+function sourceRow(file, number, line, share) {
   const faulty = [...report.faults, ...report.warnings].some((fault) =>
     fault.locations.some((at) => at.file === file && at.line === number));
   const figures = line
     ? [...trafficOf(line).map((part) => html("td", part.costly ? { class: "costly" } : {}, part.each)),
        html("td", {}, ratio(line.active_lanes, line.instructions))]
     : [0, 1, 2].map(() => html("td", {}));
-  const row = html("tr", faulty ? { class: "faulty" } : {}, ...figures,
+  if (share !== null) figures.unshift(html("td", { class: "share" }, share ? percent(share) : ""));
+  const row = html("tr", faulty ? { class: "faulty" } : share ? { class: "hot" } : {}, ...figures,
     html("td", { class: "number" }, `${faulty ? "✗ " : ""}${number}`), html("td", {}, report.sources[file][number - 1] ?? ""));
   if (line) {
     row.tabIndex = 0;
@@ -115,26 +100,30 @@ function sourceRow(file, number, line) {
   return row;
 }
 
-function showKernel(kernel, button) {
-  for (const other of byId("kernels").children) other.setAttribute("aria-pressed", other === button);
+// `group` is the kernel's launches of one shape, if they have an estimate.
+function showKernel(kernel, group) {
+  [...byId("kernels").children].forEach((button, index) => button.setAttribute("aria-pressed", report.kernels[index] === kernel));
+  if (groups.length) showEstimate(kernel, group);
   byId("summary").textContent = `${counted(kernel.launches, "launch").replace("launchs", "launches")}; the largest had ` +
-    `${kernel.grid.join(" × ")} blocks of ${kernel.block.join(" × ")} threads, ${counted(kernel.registers, "register")} a thread ` +
+    `${kernel.grid.join(" × ")} blocks of ${kernel.block.join(" × ")} threads, ${counted(group?.occupancy.registers ?? kernel.registers, "register")} a thread ` +
     `and ${counted(kernel.shared_bytes, "byte")} of shared memory. Choose a line to see its requests.`;
   byId("source").replaceChildren();
   byId("detail").replaceChildren();
   let best = null;
-  for (const file of new Set(kernel.lines.map((line) => line.file))) {
+  for (const file of new Set([...(group?.hot_lines ?? []), ...kernel.lines].map((line) => line.file))) {
     const lines = new Map(kernel.lines.filter((line) => line.file === file).map((line) => [line.line, line]));
     const near = ascending([...lines.keys()].flatMap((number) => [-3, -2, -1, 0, 1, 2].map((by) => number + by)))
       .filter((number) => number >= 1 && (lines.has(number) || number <= report.sources[file].length));
     const rows = near.flatMap((number, index) => {
       const line = lines.get(number);
-      const row = sourceRow(file, number, line);
-      const weight = line ? trafficOf(line).reduce((sum, part) => sum + part.wasted + part.total / 1000, 0) : -1;
+      const share = group ? group.hot_lines.find((hot) => hot.file === file && hot.line === number)?.share ?? 0 : null;
+      const row = sourceRow(file, number, line, share);
+      const waste = line ? trafficOf(line).reduce((sum, part) => sum + part.wasted + part.total / 1000, 0) : -1;
+      const weight = group?.hot_lines.length ? share : waste;
       if (line && (!best || weight > best.weight)) best = { row, line, weight };
-      return index > 0 && near[index - 1] < number - 1 ? [html("tr", {}, html("td", { colspan: 5, class: "number" }, "⋮")), row] : [row];
+      return index > 0 && near[index - 1] < number - 1 ? [html("tr", {}, html("td", { colspan: group ? 6 : 5, class: "number" }, "⋮")), row] : [row];
     });
-    const heads = ["sectors\n/request", "wavefronts\n/request", "active\nlanes", "", baseName(file)];
+    const heads = [...(group ? ["share\nof cost"] : []), "sectors\n/request", "wavefronts\n/request", "active\nlanes", "", baseName(file)];
     byId("source").append(html("table", {}, html("tr", {}, ...heads.map((head) => html("th", { scope: "col" }, head))), ...rows));
   }
   if (best) showLine(best.row, best.line);
@@ -142,12 +131,14 @@ function showKernel(kernel, button) {
 }
 
 byId("verdict").textContent = `${report.faults.length ? counted(report.faults.length, "fault") : "No fault"} found` +
+  (report.estimate?.is_fully_checked === false ? " in the part of the run that was checked" : "") +
   `${report.warnings.length ? `, and ${counted(report.warnings.length, "warning")}` : ""}. ` +
-  (report.kernels.length ? "These are counts from a simulation, not timings." : "No kernel ran.");
+  (!report.kernels.length ? "No kernel ran." : report.estimate ? "" : "These are counts from a simulation, not timings.");
+if (report.estimate) showRunEstimate((group) => showKernel(report.kernels.find((kernel) => kernel.kernel === group.kernel), group));
 byId("faults").append(...[...report.faults, ...report.warnings].map((fault) => html("pre", {}, `[${fault.kind}] ${fault.message}`)));
 for (const kernel of report.kernels) {
   const button = html("button", { title: kernel.kernel }, kernel.kernel);
-  button.onclick = () => showKernel(kernel, button);
+  button.onclick = () => showKernel(kernel, longestFirst.find((group) => group.kernel === kernel.kernel));
   byId("kernels").append(button);
 }
-byId("kernels").firstChild?.click();
+byId("kernels").children[Math.max(report.kernels.findIndex((kernel) => kernel.kernel === longestFirst[0]?.kernel), 0)]?.click();

@@ -78,6 +78,23 @@ warpsim_add_executable(warpsim-observer observer/observer_test.cpp observer/repo
                        observer/kernels.cu NVCC_OPTIONS ${nvcc_options})
 add_catch_test(warpsim-observer)
 
+# Node.js runs the scripts of the HTML page, on reports that sample_pages.cpp makes up.
+find_program(WARPSIM_NODE NAMES node nodejs)
+if(WARPSIM_NODE)
+    add_executable(warpsim-sample-pages page/sample_pages.cpp)
+    target_compile_features(warpsim-sample-pages PRIVATE cxx_std_20)
+    target_compile_options(warpsim-sample-pages PRIVATE -O0)
+    target_compile_definitions(warpsim-sample-pages PRIVATE WARPSIM_TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(warpsim-sample-pages PRIVATE warpsim $<TARGET_NAME_IF_EXISTS:course::warnings>)
+    add_dependencies(warpsim_tests warpsim-sample-pages)
+    add_test(NAME warpsim-page COMMAND "${WARPSIM_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.js"
+                                       $<TARGET_FILE:warpsim-sample-pages>)
+else()
+    add_test(NAME warpsim-page COMMAND "${CMAKE_COMMAND}" -E echo "skipped: needs Node.js")
+    set_tests_properties(warpsim-page PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
+endif()
+set_tests_properties(warpsim-page PROPERTIES LABELS warpsim)
+
 # This one has the core, and no runtime.
 get_target_property(core warpsim_internals CORE_PARTS)
 set(forms instructions/forms.cpp instructions/operands.cpp)

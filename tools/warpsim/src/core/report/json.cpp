@@ -3,6 +3,7 @@
 
 #include "report/counter_fields.hpp"
 #include "report/kernel_totals.hpp"
+#include "report/limit_advice.hpp"
 #include "report/source.hpp"
 #include "warpsim/warpsim.hpp"
 
@@ -138,6 +139,36 @@ Json operation_json(const Operation& operation) {
     return json;
 }
 
+// For the page: the figures of the group's slowest launch, with the terminal's words for them.
+Json group_json(const EstimatedGroup& group, const RunEstimate& run) {
+    const Launch& launch = *group.slowest;
+    Json json = estimate_json(*launch.estimate);
+    json["kernel"] = launch.kernel;
+    json["title"] = launch_text(launch);
+    json["blocks"] = launch.grid.volume();
+    json["shared_bytes"] = launch.shared_bytes;
+    json["seconds"] = launch.estimate->seconds;
+    json["time"] = duration_text(launch.estimate->seconds);
+    json["limited_by"] = text_of(launch.estimate->limited_by).name;
+    json["advice"] = advice_on(launch, run);
+    json["launches"] = group.launches;
+    json["total_seconds"] = group.seconds;
+    json["total_time"] = duration_text(group.seconds);
+    return json;
+}
+
+Json page_estimate_json(const Report& report) {
+    if (!report.estimate) return nullptr;
+    Json json = run_estimate_json(*report.estimate);
+    json["time"] = duration_text(report.estimate->seconds);
+    for (const LimitText& text : limit_texts) json["words"][std::string(text.name)] = text.words;
+    json["groups"] = Json::array();
+    for (const EstimatedGroup& group : estimated_groups(report)) {
+        json["groups"].push_back(group_json(group, *report.estimate));
+    }
+    return json;
+}
+
 // Source files need not be UTF-8.
 std::string dumped(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -175,7 +206,8 @@ std::string page_data(const Report& report) {
         if (!sources.contains(location.file))
             sources[location.file] = files.lines_of(location.file);
     };
-    for (const KernelTotal& total : kernel_totals(report)) {
+    for (KernelTotal& total : kernel_totals(report)) {
+        total.estimate.reset();  // It is only that of the first launch.
         kernels.push_back(launch_json(total));
         kernels.back()["launches"] = total.launches;
         for (const LineCounters& line : total.lines) add_source(line.location);
@@ -188,6 +220,7 @@ std::string page_data(const Report& report) {
     return dumped({{"faults", array_of(report.faults, fault_json)},
                    {"warnings", array_of(report.warnings, fault_json)},
                    {"kernels", kernels},
+                   {"estimate", page_estimate_json(report)},
                    {"sources", sources}});
 }
 

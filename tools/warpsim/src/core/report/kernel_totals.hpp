@@ -24,7 +24,7 @@ std::vector<EstimatedGroup> estimated_groups(const Report& report);
 // "scale<<<64x64, 256>>>"
 std::string launch_text(const Launch& launch);
 
-// The faults, the totals and the source files that they name, as JSON for the HTML page.
+// The faults, totals and estimates, and the source files that they name, as JSON for the HTML page.
 std::string page_data(const Report& report);
 
 }  // namespace warpsim

@@ -1,0 +1,126 @@
+// Runs the page's scripts on a small model of a document, and reads what they put there.
+// usage: node page_test.js SAMPLE_PAGES_PROGRAM
+"use strict";
+const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const { test } = require("node:test");
+const { runInNewContext } = require("node:vm");
+
+class Element {
+  constructor(tag) { Object.assign(this, { tag, attributes: {}, children: [] }); }
+  setAttribute(name, value) { this.attributes[name] = `${value}`; }
+  removeAttribute(name) { delete this.attributes[name]; }
+  append(...children) { this.children.push(...children); }
+  replaceChildren(...children) { this.children = children; }
+  click() { this.onclick(); }
+  get textContent() { return this.children.map((child) => child?.textContent ?? `${child}`).join(""); }
+  set textContent(text) { this.children = [text]; }
+  querySelector(selector) { return this.all(selector)[0]; }
+  // A selector is `tag`, `tag.class` or `tag[name="value"]`.
+  all(selector) {
+    const [, tag, kind, name, value] = selector.match(/^(\w+)(?:\.(\w+))?(?:\[(.+)="(.+)"\])?$/);
+    const matches = (node) => node.tag === tag && (!kind || node.attributes.class?.split(" ").includes(kind)) &&
+      (!name || node.attributes[name] === value);
+    return this.children.filter((child) => child instanceof Element)
+      .flatMap((child) => [...(matches(child) ? [child] : []), ...child.all(selector)]);
+  }
+}
+
+// The page's elements, by their ids.
+function open(name) {
+  const text = execFileSync(process.argv[2], [name], { encoding: "utf8" });
+  const page = Object.fromEntries([...text.matchAll(/<(\w+) id="(\w+)"([^>]*)>/g)].map(([, tag, id, rest]) =>
+    [id, Object.assign(new Element(tag), { hidden: rest.includes("hidden") })]));
+  const [data, script] = [...text.matchAll(/<script[^>]*>(.*?)<\/script>/gs)].map((match) => match[1]);
+  page.report.textContent = data;
+  runInNewContext(script, { document: {
+    getElementById: (id) => page[id], createElement: (tag) => new Element(tag), createElementNS: (_, tag) => new Element(tag) } });
+  return page;
+}
+
+function has(element, ...parts) {
+  for (const part of parts) assert.ok(element.textContent.includes(part), `"${part}" is not in: ${element.textContent}`);
+}
+const numberAt = (element, name) => Number(element.attributes[name]);
+
+test("a page with no estimate shows only counts", () => {
+  const page = open("plain");
+  assert.equal(page.verdict.textContent, "No fault found. These are counts from a simulation, not timings.");
+  assert.ok(page.estimate.hidden);
+  assert.equal(page.notes.textContent, "");
+  assert.equal(page.source.all("td.share").length, 0);
+  has(page.source, "#include <cstdio>");
+});
+
+test("a sampled run says what was left out, and a whole run does not", () => {
+  const page = open("sampled");
+  has(page.verdict, "No fault found in the part of the run that was checked.");
+  has(page.notes, "estimates for Test GPU", "not measured", "Only a sample", "Not all of the run was checked");
+  const whole = open("integers");
+  has(whole.verdict, "No fault found.");
+  has(whole.notes, "not measured");
+  assert.equal(whole.notes.all("p.caution").length, 0);
+});
+
+test("the page opens at the longest kernel, and explains its slowest launch", () => {
+  const page = open("sampled");
+  assert.ok(!page.estimate.hidden);
+  has(page.launches.all('tr[aria-current="true"]')[0], "scale<b><<<100, 256>>>", "90 us", "device memory");
+  has(page.explanation, "about 50 us, limited by device memory", "The memory is busy", "It is </script> doubtful.",
+    "32 of 64 warps", "60 registers", "5 of 100 blocks", "90%device memory", "40%the L2 cache");
+  assert.deepEqual(page.source.all("tr.hot").map((row) => row.children[0].textContent), ["75%"]);
+  has(page.source.all('tr[aria-current="true"]')[0], "#include <cstdio>");
+});
+
+test("each shape can be chosen, and a failed launch has no estimate", () => {
+  const page = open("sampled");
+  page.launches.all("tr")[3].click();
+  has(page.explanation, "scale<b><<<7, 256>>>: about 5 us");
+  has(page.roofline.all("g.chosen")[0], "3 scale<b>");
+  page.kernels.children[2].click();
+  has(page.explanation, "failed has no estimate");
+  assert.equal(page.source.all("td.share").length, 0);
+});
+
+test("a point lies where the axes say, and the roofs are named", () => {
+  const { roofline } = open("sampled");
+  const tick = (text) => roofline.all("text").find((label) => label.textContent === text);
+  const point = roofline.all("circle.chosen")[0];  // 1 FLOP/byte, at 2 TFLOP/s.
+  const [tera, tenTera] = ["1 T", "10 T"].map((text) => numberAt(tick(text), "y") - 4);
+  assert.ok(Math.abs(numberAt(point, "cx") - numberAt(tick("1"), "x")) < 0.01);
+  assert.ok(Math.abs(numberAt(point, "cy") - (tera + Math.log10(2) * (tenTera - tera))) < 0.01);
+  has(roofline, "device memory, 3 TB/s", "float64 TFLOP/s");
+});
+
+test("a kernel with no floating-point work gets a bar, and no point", () => {
+  const mixed = open("sampled").roofline;
+  assert.equal(mixed.all("g.point").length, 2);
+  has(mixed, "50%copy<<<100, 256>>>");
+  const alone = open("integers").roofline;
+  assert.equal(alone.all("svg").length, 0);
+  has(alone, "no floating-point operations", "50%copy");
+});
+
+test("crowded points have labels that do not overlap", () => {
+  const page = open("crowded");
+  const labels = page.roofline.all("g.point").map((point) => point.all("text")[0]);
+  assert.ok(labels.length >= 4 && labels.every(Boolean));
+  assert.equal(page.roofline.all("g.point").flatMap((point) => point.all("circle")).length, 10);
+  for (const [index, one] of labels.entries()) {
+    for (const other of labels.slice(index + 1)) {
+      const apart = (name) => Math.abs(numberAt(one, name) - numberAt(other, name));
+      assert.ok(apart("y") >= 12 || apart("x") >= 3.3 * (one.textContent.length + other.textContent.length));
+    }
+  }
+  has(page.roofline, "An intensity above 50,000 is drawn at that value.");
+
+  const shared = () => page.roofline.all("g.point").find((point) => point.textContent.includes("twin"));
+  const explained = [0, 1, 2, 3, 4].map(() => (shared().click(), page.explanation.children[0].textContent));
+  assert.ok(explained.some((title) => title.startsWith("twin")));
+});
+
+test("an estimate of no kernel has no chart", () => {
+  const page = open("empty");
+  has(page.verdict, "No kernel ran.");
+  assert.ok(page.estimate.hidden);
+});
