@@ -7,7 +7,7 @@ target_link_libraries(course-runner PRIVATE course::core course::warnings)
 add_executable(course
     background_check.cpp check.cpp doctor.cpp editor.cpp list.cpp main.cpp new.cpp notes.cpp
     picker.cpp progress.cpp reset.cpp route.cpp run.cpp saves.cpp study.cpp terminal.cpp
-    verify.cpp watch.cpp)
+    verify.cpp watch.cpp comparison.cpp saved_report.cpp)
 # Most of the compile time goes on the templates of the libraries. So this program compiles the
 # sources of tools/core in one unit with its own, and each template is instantiated once.
 foreach(library course_system course_core)

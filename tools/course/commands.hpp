@@ -25,6 +25,7 @@ struct RunOptions {
     std::uint64_t hang_budget = 0;  // 0: warpsim's own.
     bool estimate = false;
     std::string gpu = "h100";  // A built-in one, or the path of a file from `calibrate`.
+    std::string compare;       // An earlier report.
     bool no_profile = false;
     bool no_debug_pass = false;
     Arguments program_arguments;

@@ -77,6 +77,9 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     command->add_option("--gpu", options.gpu, "h100 (the default), h200, or a file from calibrate")
         ->type_name("NAME")
         ->needs(estimate);
+    command->add_option("--compare", options.compare, "Show what changed since this --report")
+        ->type_name("FILE")
+        ->check([](const std::string& file) { return file.empty() ? "it needs a file" : ""; });
     command->add_flag("--no-profile", options.no_profile, "Leave out the profile");
     command->add_flag("--no-debug-pass", options.no_debug_pass,
                       "Compile faster, and miss faults that the optimiser erases");
@@ -86,6 +89,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     command->footer(
         "What follows -- goes to nvcc.\n\nExamples:\n  ./course run sum.cu --html sum.html\n"
         "  ./course run sum.cu --estimate --gpu h200\n"
+        "  ./course run sum.cu --estimate --compare before.json\n"
         "  ./course run sum.cu --allow leak --arg 1000 --arg=-v -- -DTILE=32");
     return command;
 }

@@ -3,10 +3,13 @@
 #include <fmt/ranges.h>
 
 #include <cstring>
+#include <fstream>
 #include <stdexcept>
+#include <system_error>
 
 #include "build/builder.hpp"
 #include "commands.hpp"
+#include "comparison.hpp"
 #include "system/gpu.hpp"
 #include "system/process.hpp"
 #include "warpsim/report.hpp"
@@ -30,7 +33,13 @@ std::string prepare_output(const std::string& path, const OutputKind& kind,
     return file.string();
 }
 
-Arguments simulator_environment(const RunOptions& options) {
+bool replaces_compared_report(const RunOptions& options) {
+    std::error_code absent;
+    return fs::equivalent(options.report, options.compare, absent);
+}
+
+// With --compare, warpsim writes to `new_report`, and the file of --report is written afterwards.
+Arguments simulator_environment(const RunOptions& options, const fs::path& new_report) {
     Arguments environment;
     const auto set = [&](const char* name, const std::string& value) {
         if (!value.empty()) environment.push_back(fmt::format("{}={}", name, value));
@@ -43,10 +52,10 @@ Arguments simulator_environment(const RunOptions& options) {
         throw std::runtime_error("--report and --html name the same file");
     }
     // An old file must never be taken for this run's.
-    for (const std::string& file : {report, page}) {
+    for (const std::string& file : {replaces_compared_report(options) ? "" : report, page}) {
         if (fs::is_regular_file(fs::symlink_status(file))) fs::remove(file);
     }
-    set("WARPSIM_REPORT", report);
+    set("WARPSIM_REPORT", options.compare.empty() ? report : new_report.string());
     set("WARPSIM_HTML", page);
     set("WARPSIM_ALLOW", fmt::format("{}", fmt::join(options.allowed, ",")));
     set("WARPSIM_HANG_BUDGET", options.hang_budget > 0 ? std::to_string(options.hang_budget) : "");
@@ -65,10 +74,10 @@ Arguments simulator_compiler(Workspace& workspace, const RunOptions& options) {
 
 Arguments native_compiler(const Workspace& workspace, const RunOptions& options) {
     if (!options.report.empty() || !options.html.empty() || !options.allowed.empty() ||
-        options.hang_budget > 0 || options.estimate) {
+        options.hang_budget > 0 || options.estimate || !options.compare.empty()) {
         throw std::runtime_error(
-            "--report, --html, --allow, --hang-budget and --estimate are warpsim's: use them with "
-            "--device sim");
+            "--report, --html, --allow, --hang-budget, --estimate and --compare are warpsim's: use "
+            "them with --device sim");
     }
     const Gpu& gpu = nvidia_gpu();
     if (!gpu.missing.empty()) {
@@ -76,6 +85,35 @@ Arguments native_compiler(const Workspace& workspace, const RunOptions& options)
                                  ". Leave it out to run on warpsim.");
     }
     return expand(workspace.catalog().nvcc, {});
+}
+
+void say_if_report_is_kept(const RunOptions& options) {
+    if (!replaces_compared_report(options)) return;
+    fmt::print(stderr, "course: {} still holds the earlier run\n", options.report);
+}
+
+// `to` may be a link, a pipe or a device, as it may when warpsim writes it.
+void copy_report(const fs::path& from, const std::string& to) {
+    std::ofstream file(to);
+    file << std::ifstream(from).rdbuf() << std::flush;
+    if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + to);
+}
+
+// False if the run left no report.
+bool show_comparison(const SavedReport& before, const fs::path& new_report,
+                     const RunOptions& options) {
+    if (!fs::exists(new_report)) {
+        fmt::print(stderr, "course: the program ended with no report, so nothing is compared\n");
+        say_if_report_is_kept(options);
+        return false;
+    }
+    const bool replaces = replaces_compared_report(options);
+    if (!replaces && !options.report.empty()) copy_report(new_report, options.report);
+    const SavedReport after = read_report(new_report, "the report of this run");
+    fmt::print(stderr, "{}", comparison_text(before, after, options.compare));
+    // Only a report that could be read replaces the earlier one.
+    if (replaces) write_file(fs::canonical(options.report), read_file(new_report));
+    return true;
 }
 
 }  // namespace
@@ -88,10 +126,14 @@ int run_command(Workspace& workspace, const RunOptions& options) {
         throw std::runtime_error(problem);
     }
     const bool simulated = options.device == "sim";
+    const bool compares = simulated && !options.compare.empty();
+    const SavedReport before =
+        compares ? read_report(options.compare, options.compare) : SavedReport{};
     const ScratchFolder scratch;
+    const fs::path new_report = scratch.path() / "report.json";
     const std::string program = (scratch.path() / "program").string();
 
-    Command run{{program}, simulated ? simulator_environment(options) : Arguments{}};
+    Command run{{program}, simulated ? simulator_environment(options, new_report) : Arguments{}};
     append(run.arguments, options.program_arguments);
 
     Command compile{
@@ -101,6 +143,7 @@ int run_command(Workspace& workspace, const RunOptions& options) {
     append(compile.arguments, options.nvcc_flags);
     if (!run_attached(compile, Output::to_stderr).succeeded()) {
         fmt::print(stderr, "course: {} does not compile\n", options.file);
+        say_if_report_is_kept(options);
         return 1;
     }
 
@@ -110,6 +153,7 @@ int run_command(Workspace& workspace, const RunOptions& options) {
     if (exit.signal != 0) {
         fmt::print(stderr, "course: the program crashed ({})\n", strsignal(exit.signal));
     }
+    if (compares && !show_comparison(before, new_report, options) && exit.status == 0) return 1;
     return exit.status;
 }
 

@@ -55,7 +55,8 @@ set_target_properties(course_old_driver PROPERTIES
     OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY old-driver)
 
 course_add_test(course-cuda
-    SOURCES cuda_test.cpp goals_test.cpp
+    SOURCES compare_test.cpp cuda_test.cpp goals_test.cpp
     LIBRARIES course_test_checkout course::cuda course::cuda_sim course::support
     DEPENDS course course-runner course_old_driver exercise-roofline exercise-vector-add
+            warpsim_estimate
     LABELS course)

@@ -1,0 +1,164 @@
+#include "saved_report.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "warpsim/report.hpp"
+
+namespace course {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::size_t most_report_mib = 256;
+
+// Throws unless the file is worth reading whole.
+void require_report(const fs::path& file, const std::string& name) {
+    const auto refuse = [&](const std::string& why) { throw std::runtime_error(name + why); };
+    if (!fs::exists(file)) refuse(" does not exist. Write it first, with --report " + name);
+    if (fs::is_directory(file)) refuse(" is a folder, not a file");
+    if (!fs::is_regular_file(file)) refuse(" is not a regular file");
+    std::string start(OutputKind::signature_within, '\0');
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) refuse(std::string(" cannot be read: ") + std::strerror(errno));
+    stream.read(start.data(), std::ssize(start));
+    if (start.starts_with("\xFF\xFE")) refuse(" is UTF-16 text. Save it as UTF-8.");
+    if (start.find(warpsim::json_signature) == std::string::npos) {
+        refuse(" is not a JSON report of warpsim. --compare needs a file that --report wrote.");
+    }
+    if (fs::file_size(file) > most_report_mib << 20) {
+        refuse(
+            fmt::format(" is larger than {} MiB, which is too large to compare. Let the program "
+                        "launch fewer kernels.",
+                        most_report_mib));
+    }
+}
+
+// The same JSON, with each array "lines" left empty. Those are most of a report, and the
+// parser is slow in this unoptimised program. Empty if the text ends inside a string or a bracket.
+std::string without_lines(const std::string& text) {
+    std::string kept;
+    const char* kept_from = text.c_str();
+    const char* const end = kept_from + text.size();
+    const char* last_string = kept_from;
+    long depth = 0;
+    long lines_depth = 0;
+    for (const char* at = kept_from; at < end; ++at) {
+        if (*at == '"') {
+            for (last_string = at++; at < end && *at != '"';) at += *at == '\\' ? 2 : 1;
+            if (at >= end) return "";
+        } else if (*at == '[' || *at == '{') {
+            ++depth;
+            if (lines_depth != 0 || std::strncmp(last_string, "\"lines\"", 7) != 0) continue;
+            lines_depth = depth;
+            kept.append(kept_from, at + 1 - kept_from);
+        } else if ((*at == ']' || *at == '}') && depth-- == lines_depth) {
+            lines_depth = 0;
+            kept_from = at;
+        }
+    }
+    return depth > 0 ? "" : kept.append(kept_from, end - kept_from);
+}
+
+double number_at(const json& entry, const char* field) { return entry.at(field).get<double>(); }
+
+std::size_t whole_at(const json& entry, const char* field) {
+    return entry.at(field).get<std::size_t>();
+}
+
+std::string text_at(const json& entry, const char* field) {
+    return entry.at(field).get<std::string>();
+}
+
+// "64x64"
+std::string extent_text(const json& extent) {
+    const auto size = [&](std::size_t axis) { return extent.at(axis).get<std::size_t>(); };
+    std::string text = std::to_string(size(0));
+    if (size(1) > 1 || size(2) > 1) text += "x" + std::to_string(size(1));
+    return size(2) > 1 ? text + "x" + std::to_string(size(2)) : text;
+}
+
+std::string limit_words(const std::string& name) {
+    for (const warpsim::LimitText& text : warpsim::limit_texts) {
+        if (text.name == name) return std::string(text.words);
+    }
+    return name;
+}
+
+void add_launch(SavedKernel& kernel, const json& launch) {
+    ++kernel.launches;
+    for (std::size_t index = 0; index < std::size(count_names); ++index) {
+        kernel.counts[index] += number_at(launch, count_names[index].field);
+    }
+    const bool is_estimated = launch.contains("estimate");
+    kernel.is_estimated &= is_estimated;
+    const double weight = number_at(launch, is_estimated ? "estimated_seconds" : "instructions");
+    const bool is_slowest = weight > kernel.weight;
+    if (is_slowest) {
+        kernel.weight = weight;
+        kernel.shape = fmt::format("<<<{}, {}>>>", extent_text(launch.at("grid")),
+                                   extent_text(launch.at("block")));
+        kernel.shared_bytes = whole_at(launch, "shared_bytes");
+        kernel.registers = whole_at(launch, "registers");
+    }
+    if (!is_estimated) return;
+    const json& estimate = launch.at("estimate");
+    kernel.seconds += weight;
+    kernel.memory_bytes += number_at(estimate.at("roofline"), "bytes");
+    kernel.l2_bytes += number_at(estimate, "l2_bytes");
+    kernel.has_caveats |= !estimate.at("caveats").empty();
+    if (!is_slowest) return;
+    const json& occupancy = estimate.at("occupancy");
+    kernel.limit = limit_words(text_at(launch, "limited_by"));
+    kernel.occupancy = fmt::format("{} of {} warps", whole_at(occupancy, "warps"),
+                                   whole_at(occupancy, "max_warps"));
+    kernel.estimated_registers = whole_at(occupancy, "registers");
+}
+
+SavedKernel& kernel_named(SavedReport& report, const std::string& name) {
+    for (SavedKernel& kernel : report.kernels) {
+        if (kernel.name == name) return kernel;
+    }
+    report.kernels.push_back({name});
+    return report.kernels.back();
+}
+
+SavedReport summary_of(const json& whole) {
+    SavedReport report;
+    report.faults = whole.at("faults").size();
+    report.copied_bytes = number_at(whole, "bytes_to_device") + number_at(whole, "bytes_to_host");
+    for (const json& launch : whole.at("launches")) {
+        add_launch(kernel_named(report, text_at(launch, "kernel")), launch);
+    }
+    if (!whole.contains("estimate")) return report;
+    const json& estimate = whole.at("estimate");
+    report.gpu = text_at(estimate, "gpu");
+    report.is_sampled = estimate.at("is_sampled").get<bool>();
+    report.seconds = number_at(estimate, "seconds");
+    for (const json& operation : whole.at("operations")) {
+        if (text_at(operation, "kind").starts_with("copy-to-") &&
+            operation.contains("estimated_seconds")) {
+            report.copy_seconds += number_at(operation, "estimated_seconds");
+        }
+    }
+    return report;
+}
+
+}  // namespace
+
+SavedReport read_report(const fs::path& file, const std::string& name) try {
+    require_report(file, name);
+    const json whole = json::parse(without_lines(read_file(file)));
+    if (whole_at(whole, "version") != 1) {
+        throw std::runtime_error(name + " has a newer format than this course can read");
+    }
+    return summary_of(whole);
+} catch (const json::exception&) {
+    throw std::runtime_error(name + " is incomplete or damaged. Write it again, with --report.");
+}
+
+}  // namespace course
