@@ -1,5 +1,5 @@
 // The roofline chart. Both axes are logarithmic.
-const PLOT = { left: 62, right: 540, top: 10, bottom: 350 };
+const PLOT = { left: 62, right: 534, top: 10, bottom: 350 };
 const CHARACTER_WIDTH = 6.7;
 const LABEL_HEIGHT = 14;
 const LINE_WIDTH = 2;
@@ -83,8 +83,9 @@ function drawRoofs(x, y, peaks, bandwidth, taken) {
       const top = Math.max(y.at(peak) - 2, lowest + LABEL_HEIGHT + 1);
       lowest = top + LABEL_HEIGHT - 1;
       return [roof(...onSlope(peak), PLOT.right, y.at(peak)),
-        svg("text", { class: "start", x: PLOT.right + 6, y: top }, ROOF_NAMES[unit] ?? unit),
-        svg("text", { class: "start", x: PLOT.right + 6, y: lowest }, withPrefix(peak, "FLOP/s"))];
+        svg("line", { class: "leader", x1: PLOT.right, y1: y.at(peak), x2: PLOT.right + 11, y2: top }),
+        svg("text", { class: "start", x: PLOT.right + 14, y: top }, ROOF_NAMES[unit] ?? unit),
+        svg("text", { class: "start", x: PLOT.right + 14, y: lowest }, withPrefix(peak, "FLOP/s"))];
     }),
   ];
 }
@@ -132,7 +133,7 @@ function drawRoofline(plotted, chosen, choose) {
     const mark = svg("g", { class: isChosen ? "point chosen" : "point" }, svg("title", {}, figures.join("\n")));
     if (found) {
       taken.push(found.place, ...found.line);
-      mark.append(svg("line", { x1: point.x, y1: point.y, x2: found.end.x, y2: found.end.y }),
+      mark.append(svg("line", { class: "leader", x1: point.x, y1: point.y, x2: found.end.x, y2: found.end.y }),
         svg("text", { x: found.centre.x, y: found.centre.y + 4 }, found.text));
     }
     mark.append(...point.groups.map((group) => circle(group, { r: 4.5 })));
