@@ -20,7 +20,7 @@ function occupancyText({ occupancy, shared_bytes }) {
 }
 
 function explanationOf(group) {
-  const { roofline } = group;
+  const { roofline, unexpected_double: double } = group;
   const units = Object.entries(group.utilization).sort((a, b) => b[1] - a[1])
     .filter(([, share], index) => index < 3 || share >= 0.01);
   const facts = {
@@ -32,6 +32,7 @@ function explanationOf(group) {
       `${withPrefix(roofline.operations, "FLOP")}, at ${withPrefix(rateOf(group), "FLOP/s")}; ${intensityText(intensityOf(group))} FLOP/byte`,
     "sample": group.blocks_run < group.blocks && `${whole(group.blocks_run)} of ${counted(group.blocks, "block")}`,
     "hot lines": group.hot_lines.slice(0, 3).map((hot) => `${baseName(hot.file)}:${hot.line} (${percent(hot.share)})`).join(", "),
+    "double": double && `${baseName(double.file)}:${double.line} computes in double precision, but the kernel loads and stores no doubles.`,
     "utilization": barChart(units.map(([unit, share]) => [share, wordsFor(unit), unit === group.limited_by])),
   };
   return [

@@ -67,7 +67,8 @@ test("the page opens at the longest kernel, and explains its slowest launch", ()
   assert.ok(!page.estimate.hidden);
   has(page.launches.all('tr[aria-current="true"]')[0], "scale<b><<<100, 256>>>", "90 us", "device memory");
   has(page.explanation, "about 50 us, limited by device memory", "The memory is busy", "It is </script> doubtful.",
-    "32 of 64 warps", "60 registers", "5 of 100 blocks", "90%device memory", "40%the L2 cache");
+    "32 of 64 warps", "60 registers", "5 of 100 blocks", "90%device memory", "40%the L2 cache",
+    "sample_pages.cpp:1 computes in double precision");
   assert.deepEqual(page.source.all("tr.hot").map((row) => row.children[0].textContent), ["75%"]);
   has(page.source.all('tr[aria-current="true"]')[0], "#include <cstdio>");
 });

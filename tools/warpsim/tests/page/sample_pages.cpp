@@ -49,6 +49,7 @@ Report report_named(const std::string& name) {
                            estimated("scale<b>", 100, 50e-6, 1e8, 1e8),
                            estimated("scale<b>", 7, 5e-6, 1e5, 1e4), launch_of("failed", 1)};
         report.launches[2].estimate->caveats = {"It is </script> doubtful."};
+        report.launches[2].estimate->unexpected_double = HotLine{source, 1, 1};
     } else if (name == "integers") {
         report.launches = {estimated("copy", 5, 10e-6, 0, 15e6)};
     } else if (name == "crowded") {
