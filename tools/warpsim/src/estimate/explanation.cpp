@@ -96,7 +96,8 @@ std::vector<std::string> caveats_of(const Estimate& estimate, const Recorder& re
         "The time of atomics that meet at one address depends on their order, and can differ by a "
         "factor of two.");
     add(any_buffer([](const TracedBuffer& buffer) { return buffer.kind == RegionKind::managed; }),
-        "It uses managed memory. The time to move pages to the GPU is not included.");
+        "It uses managed memory. The estimate assumes that the host does not touch it between "
+        "launches.");
     add(any_buffer([](const TracedBuffer& buffer) {
             return buffer.kind == RegionKind::pinned || buffer.kind == RegionKind::registered;
         }),

@@ -140,6 +140,11 @@ std::string kernel_text(const EstimatedGroup& group, const RunEstimate& run, Sou
                                      with_prefix(estimate.l2_bytes, "B")));
     text += roofline_rows(estimate) + row("utilization", busiest_units(estimate)) +
             hot_line_rows(launch, sources);
+    if (group.page_fault_seconds > 0) {
+        text += row("page faults", fmt::format("about {} more, to move managed memory to the GPU. "
+                                               "cudaMemPrefetchAsync moves it faster.",
+                                               duration_text(group.page_fault_seconds)));
+    }
     if (const auto& line = estimate.unexpected_double) {
         text += row(
             "double",

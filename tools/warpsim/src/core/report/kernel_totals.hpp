@@ -17,6 +17,7 @@ struct EstimatedGroup {
     const Launch* slowest = nullptr;
     std::uint64_t launches = 0;
     double seconds = 0;
+    double page_fault_seconds = 0;
 };
 
 std::vector<EstimatedGroup> estimated_groups(const Report& report);
@@ -24,7 +25,7 @@ std::vector<EstimatedGroup> estimated_groups(const Report& report);
 // "scale<<<64x64, 256>>>"
 std::string launch_text(const Launch& launch);
 
-// The faults, the totals and the source files that they name, as JSON for the HTML page.
+// The faults, totals and estimates, and the source files that they name, as JSON for the HTML page.
 std::string page_data(const Report& report);
 
 }  // namespace warpsim

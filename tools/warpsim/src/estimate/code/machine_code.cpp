@@ -23,6 +23,7 @@ bool has_request(const MachineInstruction& op, const Instruction* source) {
     case Action::store: return source->kind == Kind::store;
     case Action::atomic: return source->kind == Kind::atomic;
     case Action::async_copy: return source->kind == Kind::async_copy;
+    case Action::prefetch: return source->kind == Kind::prefetch;
     default: return false;
     }
 }

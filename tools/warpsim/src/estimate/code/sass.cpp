@@ -21,6 +21,7 @@ Action action_of(u16 opcode) {
     case ATOM: case ATOM_CAS: case ATOMS: case ATOMS_CAS: case RED: case ATOM_FLOAT:
     case ATOMG_FLOAT: case RED_FLOAT: case ATOMG: case ATOMG_CAS: return atomic;
     case LDGSTS: return async_copy;
+    case CCTL: return prefetch;
     case LDGDEPBAR: return commit_copies;
     case DEPBAR: return wait_for_copies;
     case MEMBAR: return fence;

@@ -18,6 +18,7 @@ enum class Action : u8 {
     store,
     atomic,
     async_copy,
+    prefetch,  // Also other operations on a cache.
     commit_copies,
     wait_for_copies,
     fence,

@@ -161,7 +161,12 @@ double FarMemory::read(const Transfer& transfer, unsigned sectors, double now) {
            (cycles(link_read_) - link_read_.sector) + spread(transfer.key, now, l2_spread_);
 }
 
-FarMemory::Sent FarMemory::write(const Transfer& transfer, double now) {
+void FarMemory::prefetch(const Transfer& transfer, double now) {
+    fetch(transfer, sectors_of(transfer.access->words), l2_.serve(now, l2_read_.sector));
+}
+
+FarMemory::Sent FarMemory::write(const Transfer& transfer, bool is_merged, double now) {
+    if (is_merged) return {now, make_dirty(transfer, now)};
     const int count = std::popcount(sectors_of(transfer.access->words));
     const auto cycles = [&](const Cost& cost) {
         return cost.sector + (cost.line - cost.sector) * (count - 1) / 3;

@@ -12,7 +12,8 @@ namespace {
 // What the sample shows of one buffer's reads or writes. All sizes are in pieces.
 class Census {
 public:
-    Census(u64 bytes, u32 piece) : piece_bytes(piece), pieces_(bytes / piece + 4) {}
+    Census(u64 bytes, u32 piece, double grid_blocks)
+        : piece_bytes(piece), grid_blocks_(grid_blocks), pieces_(bytes / piece + 4) {}
 
     void add(u32 piece, u32 block, const BlockTrace& trace) {
         if (last_user_.size() == 0) {
@@ -68,9 +69,15 @@ public:
     [[nodiscard]] double seen_twice() const { return with_users_[2]; }
     [[nodiscard]] double uses() const { return uses_; }
 
-    // The range that the whole grid uses. The sample's ends lie a little inside it.
+    // The range that the whole grid uses. The sample's ends lie a little inside it, unless its
+    // blocks
+    // took the next free places, as from a counter.
     [[nodiscard]] double extent() const {
         const double range = high_ - low_ + 1.0;
+        if (2 * seen() > range && seen_once() > 0.8 * uses_ && blocks_ > 1) {
+            return std::min(std::max(range, seen() * grid_blocks_ / blocks_),
+                            static_cast<double>(pieces_));
+        }
         const double beyond = (range - widest_) * 2 / std::max(blocks_ - 1, 1.0);
         return std::min(range + beyond, static_cast<double>(pieces_));
     }
@@ -94,6 +101,7 @@ public:
     Zeroed<u8> users;
 
 private:
+    double grid_blocks_;
     u64 pieces_;
     Zeroed<u32> last_user_;
     std::vector<u32> of_first_block_;
@@ -112,11 +120,11 @@ private:
 
 // Two for each buffer: its reads, and then its writes.
 std::vector<Census> take_census(const std::vector<BlockTrace>& sample,
-                                const std::vector<TracedBuffer>& buffers) {
+                                const std::vector<TracedBuffer>& buffers, double blocks) {
     std::vector<Census> all;
     for (const TracedBuffer& buffer : buffers) {
-        all.emplace_back(buffer.bytes, line_bytes / 2);
-        all.emplace_back(buffer.bytes, line_bytes);
+        all.emplace_back(buffer.bytes, line_bytes / 2, blocks);
+        all.emplace_back(buffer.bytes, line_bytes, blocks);
     }
     for (u32 block = 0; block < sample.size(); ++block) {
         const BlockTrace& trace = sample[block];
@@ -173,7 +181,7 @@ double random_misses(const Census& census, double uses, double capacity) {
 std::vector<BufferTraffic> find_sharing(const std::vector<BlockTrace>& sample,
                                         const std::vector<TracedBuffer>& buffers, double blocks,
                                         double resident_blocks, const Gpu& gpu) {
-    std::vector<Census> all = take_census(sample, buffers);
+    std::vector<Census> all = take_census(sample, buffers, blocks);
     const double wave = std::min(resident_blocks, blocks);
     const double waves = blocks / wave;
     double wave_bytes = 0;
