@@ -82,15 +82,8 @@ Outcome record_estimates(Workspace& workspace, const Recipe& exercise) {
     recorded.gpu = solution.estimate->gpu;
     recorded.size = solution.estimate->size;
 
-    Verdict starter =
+    const Verdict starter =
         estimate_time(workspace, exercise, stored_answer(exercise.starter_folder(), "starter"));
-    if (starter.estimate && starter.estimate->seconds < solution.estimate->seconds / 2) {
-        starter.message = fmt::format(
-            "It came to {}, far below the solution's time, so the estimator misses what makes it "
-            "slow.",
-            warpsim::duration_text(starter.estimate->seconds));
-        starter.estimate.reset();
-    }
     if (starter.estimate) add("starter", *starter.estimate);
     add("solution", *solution.estimate);
 

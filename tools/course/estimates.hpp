@@ -18,7 +18,7 @@ struct RecordedEstimates {
 
     std::string gpu;
     std::string size;
-    // "solution"; "starter", unless it has no useful estimate; and "tuned", if there is one.
+    // "solution"; "starter", unless it is incomplete or has a fault; and "tuned", if there is one.
     std::map<std::string, Entry> answers;
 };
 

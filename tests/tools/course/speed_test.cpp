@@ -106,7 +106,7 @@ TEST_CASE("a pass shows its counts and its estimate, and the star belongs to the
                                 ContainsSubstring("starter") && ContainsSubstring("limited by") &&
                                 ContainsSubstring("A star!"));
     CHECK_THAT(read_file(checkout.recipe(exercise).output_folder() / "report.html"),
-               ContainsSubstring("estimated_seconds"));
+               ContainsSubstring("NVIDIA H100"));
     CHECK(listed(checkout).at("star") == true);
     CHECK_THAT(checkout.course({"list"}).output, ContainsSubstring("* star"));
     for (const json before = json::parse(released);

@@ -54,8 +54,7 @@ public:
             std::vector<const BlockTrace*> own;
             double own_work = 0;
             for (std::size_t index = 0; index < count; ++index) {
-                own.push_back(
-                    sample[(index * replays + group) * sample.size() / (count * replays)]);
+                own.push_back(sample[(index * replays + group) * sample.size() / (count * replays)]);
                 own_work += work_of(*own.back()) / static_cast<double>(count);
             }
             GridTime one = time_multiprocessor(own);
@@ -64,14 +63,12 @@ public:
             work += own_work;
             if (one.cycles >= result.cycles) result = std::move(one);
         }
-        // Blocks that start later go to whichever multiprocessor has room, which evens out the
-        // work.
-        if (in_turn > placed_.occupancy.blocks)
-            result.cycles = cycles * recorded_.choice.mean_work() / work;
+        // Blocks that start later go to whichever multiprocessor has room, which evens out the work.
+        if (in_turn > placed_.occupancy.blocks) result.cycles = cycles * recorded_.choice.mean_work() / work;
         if (recorded_.choice.variation() >= 0.02) wait_for_longest(result, sample);
-        for (const BufferTraffic& buffer : traffic_) {
-            if (buffer.reads.miss_chance < 0.1) result.least_memory_bytes += buffer.reads.bytes;
-        }
+for (const BufferTraffic& buffer : traffic_) {
+ if (buffer.reads.miss_chance < 0.1) result.least_memory_bytes += buffer.reads.bytes;
+}
         return result;
     }
 

@@ -67,7 +67,7 @@ void note_features(PtxOutline& outline, const Instruction& op, bool is_in_loop) 
     const bool reads_global = reads_memory(op) && may_be_global(op);
     outline.loads_global_memory |= reads_global || op.kind == InstructionKind::async_copy;
     outline.accesses_doubles |= accesses_memory(op) && may_be_global(op) && op.type == Type::f64;
-    if (reads_global && is_in_loop) {
+if (reads_global && is_in_loop) {
         outline.may_wait_for_blocks |= op.kind == InstructionKind::load && op.order != Order::weak;
         outline.may_take_from_queue |= op.kind == InstructionKind::atomic && !op.out.empty();
     }
@@ -96,7 +96,7 @@ PtxOutline::PtxOutline(const EstimatedKernel& kernel) {
             if (starts[at]) {
                 place.starts_block = loop_of_block.size();
                 loop_of_block.push_back(loops[at]);
-                only_returns.push_back(op.kind == InstructionKind::exit);
+only_returns.push_back(op.kind == InstructionKind::exit);
             }
             if (op.synthetic) continue;
             note_features(*this, op, loops[at] != none);

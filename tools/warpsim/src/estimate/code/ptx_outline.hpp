@@ -38,8 +38,8 @@ struct PtxOutline {
 
     std::vector<bool> only_returns;  // For each block.
 
-    bool accesses_doubles = false;
-    bool loads_global_memory = false;
+bool accesses_doubles = false;
+bool loads_global_memory = false;
     bool depends_on_data = false;       // Loaded values decide addresses or branches.
     bool may_wait_for_blocks = false;   // A loop polls global memory.
     bool may_take_from_queue = false;   // A loop uses the result of a global atomic.

@@ -13,18 +13,12 @@ constexpr double most_whole_work = 4'000'000;
 // A kernel that loads nothing and does little in each warp makes the data for later kernels.
 constexpr double most_generated_work = 60'000'000;
 constexpr double most_work_of_generator = 400;
-constexpr double wanted_error = 0.01;  // Of the sample's mean.
+constexpr double wanted_error = 0.01;               // Of the sample's mean.
 constexpr double uneven = 0.5;
 
 }  // namespace
 
-BlockChoice::BlockChoice(const LaunchSetup& setup, const PtxOutline& outline, u64 wanted,
-                         double effort)
-    : grid_(setup.grid),
-      warps_per_block_(std::ceil(static_cast<double>(setup.block.volume()) / warp_size)),
-      outline_(outline),
-      wanted_(wanted),
-      effort_(effort) {}
+BlockChoice::BlockChoice(const LaunchSetup& setup, const PtxOutline& outline, u64 wanted, double effort) : grid_(setup.grid), warps_per_block_(std::ceil(static_cast<double>(setup.block.volume()) / warp_size)), outline_(outline), wanted_(wanted), effort_(effort) {}
 
 void BlockChoice::on_end(u64 work) {
     const auto amount = static_cast<double>(work);
@@ -70,10 +64,8 @@ bool BlockChoice::needs_more_samples() const {
 
 bool BlockChoice::can_run_all() const {
     const double left = mean_work() * static_cast<double>(grid_.volume() - started_count_);
-    const bool generates =
-        !outline_.loads_global_memory && mean_work() < most_work_of_generator * warps_per_block_;
-    return takes_from_queue() ||
-           left < (generates ? most_generated_work : most_whole_work) * effort_;
+    const bool generates = !outline_.loads_global_memory && mean_work() < most_work_of_generator * warps_per_block_;
+return takes_from_queue() || left < (generates ? most_generated_work : most_whole_work) * effort_;
 }
 
 // Multiples of irrational numbers cover the grid evenly, wherever the sequence stops.

@@ -44,7 +44,7 @@ private:
     u64 next_in_order();
 
     Extent grid_;
-    double warps_per_block_;
+double warps_per_block_;
     const PtxOutline& outline_;
     u64 wanted_;
     double effort_;

@@ -18,8 +18,8 @@ Limit arithmetic_of(const Instruction& op) {
 
 }  // namespace
 
-Recorder::Recorder(const MachineCode& code, const LaunchSetup& setup, unsigned resident_warps,
-                   u64 wanted, double effort)
+Recorder::Recorder(const MachineCode& code, const LaunchSetup& setup, unsigned resident_warps, u64 wanted,
+                   double effort)
     : choice(setup, code.outline, wanted, effort),
       code_(code),
       most_work_per_warp_(static_cast<u64>(most_recorded_work / resident_warps)) {}
@@ -75,11 +75,10 @@ void Recorder::on_instruction(const WarpStep& event, LaneMask /*arrived*/) {
     if (is_match(op) && step.lanes != 0) {
         Lanes<u32> values{};
         std::ranges::copy(read_any(step, op.in[0]), values.begin());
-        warp.requests.push_back(
-            {.ptx_line = place_of(step).ptx_line,
-             .position = static_cast<u32>(warp.path.size() - 1),
-             .wavefronts = static_cast<u16>(distinct_pieces(values, step.lanes, 0)),
-             .space = StateSpace::constant});
+        warp.requests.push_back({.ptx_line = place_of(step).ptx_line,
+                                 .position = static_cast<u32>(warp.path.size() - 1),
+                                 .wavefronts = static_cast<u16>(distinct_pieces(values, step.lanes, 0)),
+                                 .space = StateSpace::constant});
     }
 }
 
