@@ -30,6 +30,9 @@ endforeach()
 # Thrust's sorts take as long again to compile with -G; cub_primitives covers that build.
 add_program(programs/thrust_algorithms.cu NO_DEBUG_PASS)
 
+add_program(estimate/limits.cu NO_DEBUG_PASS)
+add_program(estimate/sampling.cu NO_DEBUG_PASS)
+
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cu)
 list(FILTER programs EXCLUDE REGEX "/(cub_primitives|thrust_algorithms)\\.cu$")
 write_bundle(all_programs ${programs})
@@ -62,8 +65,9 @@ if("${options} ${CMAKE_CXX_FLAGS}" MATCHES "-fsanitize=[a-z,]*address")
 endif()
 
 find_package(nlohmann_json REQUIRED)
-add_executable(warpsim-programs faults_test.cpp hardware_test.cpp simulate.cpp)
+add_executable(warpsim-programs estimate_test.cpp faults_test.cpp hardware_test.cpp simulate.cpp)
 add_catch_test(warpsim-programs nlohmann_json::nlohmann_json)
+add_dependencies(warpsim-programs warpsim_estimate)
 target_compile_definitions(warpsim-programs PRIVATE
     WARPSIM_TEST_PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
     WARPSIM_TEST_PRELOAD="LD_PRELOAD=${preload}"

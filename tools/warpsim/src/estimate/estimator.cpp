@@ -32,7 +32,7 @@ public:
                                           std::ranges::any_of(requests.buffers, is_incomplete);
         for (const TracedBuffer& buffer : requests.buffers) {
             if (buffer.is_written && buffer.kind != RegionKind::heap) {
-                buffer.region->is_incomplete = result_is_incomplete;
+                buffer.region->is_incomplete |= result_is_incomplete;
             }
         }
         if (sample.empty()) return std::nullopt;
@@ -90,7 +90,7 @@ private:
         }
         auto& module = modules_[kernel.ptx.data()];
         if (module.empty())
-            module = assemble(kernel.ptx, static_cast<int>(gpu_.compute_capability));
+            module = assemble(kernel.ptx, static_cast<int>(gpu_.compute_capability), kernel.register_limit);
         const auto found = module.find(kernel.symbol);
         if (found == module.end() || found->second.code.empty() ||
             found->second.code[0].ptx_line == 0) {

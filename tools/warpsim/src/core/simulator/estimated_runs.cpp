@@ -1,22 +1,30 @@
 #include "simulator/estimated_runs.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <exception>
 
+#include "base/text.hpp"
 #include "report/counter_fields.hpp"
 
 namespace warpsim {
 namespace {
 
 // The checks make a run several times slower.
-constexpr u64 checked_steps_per_launch = 1'500'000;
-constexpr u64 checked_steps_per_program = 12'000'000;
+constexpr u64 checked_steps_per_launch = 6'000'000;
+constexpr u64 checked_steps_per_program = 60'000'000;
 
-EstimatedKernel with_callees(KernelCode code) {
+// A launch that was small enough to run whole does so at each repeat, until this budget is spent.
+constexpr u64 repeated_steps_per_program = 300'000'000;
+
+// A loop that waits for a result to converge may never end once that result is incomplete.
+constexpr u64 most_launches_left_out = 50'000;
+
+EstimatedKernel with_callees(KernelCode code, const LaunchSetup& setup) {
     Module& module = code.module;
-    EstimatedKernel kernel{module.text(), module.syntax_of(code.kernel.function).name, {}};
+    EstimatedKernel kernel{module.text(), module.syntax_of(code.kernel.function).name, setup.register_limit, {}};
     std::vector<u32> reached = {code.kernel.function};
     const auto reach = [&](u32 index) {
         if (std::ranges::find(reached, index) == reached.end()) reached.push_back(index);
@@ -47,17 +55,18 @@ void scale_counts(Launch& launch, double factor) {
 
 }  // namespace
 
-bool EstimatedRuns::may_read_incomplete_data(const LaunchSetup& setup) const {
-    DeviceMemory& memory = simulator_.memory;
+// The buffers that the arguments point into, and all variables.
+std::vector<Region*> EstimatedRuns::regions_in_reach(const LaunchSetup& setup) const {
+    std::vector<Region*> regions;
     for (std::size_t at = 0; at + sizeof(u64) <= setup.parameters.size(); at += sizeof(u64)) {
         u64 address = 0;
         std::memcpy(&address, &setup.parameters[at], sizeof address);
-        const Region* region = memory.find(address);
-        if (region != nullptr && region->is_incomplete) return true;
+        if (Region* region = simulator_.memory.find(address)) regions.push_back(region);
     }
-    return std::ranges::any_of(memory.regions(), [](const auto& entry) {
-        return entry.second.is_incomplete && entry.second.kind == RegionKind::variable;
-    });
+    for (auto& [base, region] : simulator_.memory.regions()) {
+        if (region.kind == RegionKind::variable && region.space == StateSpace::global) regions.push_back(&region);
+    }
+    return regions;
 }
 
 // Nothing has recorded which bytes the unchecked work wrote, or would have written.
@@ -66,34 +75,10 @@ void EstimatedRuns::leave_out_checks() {
     for (auto& entry : simulator_.memory.regions()) entry.second.written = nullptr;
 }
 
-void EstimatedRuns::run(KernelCode code, const LaunchSetup& setup, Launch& launch,
-                        Footprint& footprint, DeviceOutput& output) {
-    const Call call{&code.kernel,
-                    {setup.grid.x, setup.grid.y, setup.grid.z, setup.block.x, setup.block.y,
-                     setup.block.z, setup.dynamic_shared_bytes},
-                    setup.parameters};
-    if (const auto known = sampled_.find(call); known != sampled_.end()) {
-        launch = known->second;
-        has_sampled = has_left_out_checks = true;
-        return;
-    }
-    const EstimatedKernel kernel = with_callees(code);
-    const bool depends_on_data = estimator->depends_on_data(kernel);
-
-    // With indices that an earlier sample left unwritten, a correct kernel can show any fault.
-    const bool is_trusted = !depends_on_data || !may_read_incomplete_data(setup);
-    FaultLog ignored(simulator_.sources);
-    Grid grid(code.module, code.kernel, setup, simulator_.memory,
-              is_trusted ? simulator_.faults : ignored, is_trusted ? simulator_.warnings : ignored);
-    const u64 left =
-        checked_steps_per_program - std::min(checked_steps_, checked_steps_per_program);
-    grid.checked_steps = is_trusted ? std::min(checked_steps_per_launch, left) : 0;
-    simulator_.add_observers(grid, launch, footprint);
-    std::unique_ptr<Sample> owned = estimator->sample(kernel, grid);
-    Sample& sample = *owned;
-    grid.picker = &sample;
-    grid.add(std::move(owned));
-
+// Returns what ended the grid early, if anything did.
+std::exception_ptr EstimatedRuns::run_grid(Grid& grid, bool is_checked, DeviceOutput& output) {
+    const u64 left = checked_steps_per_program - std::min(checked_steps_, checked_steps_per_program);
+    grid.checked_steps = is_checked ? std::min(checked_steps_per_launch, left) : 0;
     std::exception_ptr ending;
     try {
         grid.run();
@@ -102,22 +87,69 @@ void EstimatedRuns::run(KernelCode code, const LaunchSetup& setup, Launch& launc
     }
     simulator_.take_output(grid, output);
     checked_steps_ += std::min(grid.steps, grid.checked_steps);
-    const bool is_sampled = sample.blocks_run() < setup.grid.volume();
-    if (is_sampled || grid.has_dropped_checks) leave_out_checks();
-    if (ignored.total(FaultKind::unsupported) > 0) {
-        simulator_.faults.adopt(ignored, FaultKind::unsupported);
-    } else if (!is_trusted) {
-        ending = nullptr;
+    if (grid.has_dropped_checks) leave_out_checks();
+    return ending;
+}
+
+void EstimatedRuns::repeat(KernelCode code, const LaunchSetup& setup, const Launch& first, Launch& launch, Footprint& footprint, DeviceOutput& output) {
+    const bool was_whole = first.estimate && first.estimate->blocks_run == setup.grid.volume();
+    if (was_whole && repeated_steps_ < repeated_steps_per_program) {
+        Grid grid(code.module, code.kernel, setup, simulator_.memory, simulator_.faults, simulator_.warnings);
+        simulator_.add_observers(grid, launch, footprint);
+        if (const std::exception_ptr ending = run_grid(grid, true, output)) std::rethrow_exception(ending);
+        repeated_steps_ += grid.steps;
+        launch.estimate = first.estimate;
+        return;
     }
-    if (ending) std::rethrow_exception(ending);
+    launch = first;
+    has_sampled = true;
+    leave_out_checks();
+    if (was_whole) {
+        for (Region* region : regions_in_reach(setup)) region->is_incomplete = true;
+    }
+    if (++launches_left_out_ > most_launches_left_out) {
+        throw EstimateError(fmt::format(
+            "{}() has been launched again and again, past the limit of {} repeats for an estimate. The results of an estimated run are incomplete, so a loop that waits for them may never end. Give the loop a small, fixed number of rounds.",
+            code.kernel.name, grouped(most_launches_left_out)));
+    }
+}
+
+void EstimatedRuns::run(KernelCode code, const LaunchSetup& setup, Launch& launch,
+                        Footprint& footprint, DeviceOutput& output) {
+    const Call call{&code.kernel,
+                    {setup.grid.x, setup.grid.y, setup.grid.z, setup.block.x, setup.block.y,
+                     setup.block.z, setup.dynamic_shared_bytes},
+                    setup.parameters};
+    if (const auto known = known_.find(call); known != known_.end()) {
+        return repeat(code, setup, known->second, launch, footprint, output);
+    }
+    const EstimatedKernel kernel = with_callees(code, setup);
+    const bool depends_on_data = estimator->depends_on_data(kernel);
+
+    // With indices that an earlier sample left unwritten, a correct kernel can show any fault.
+    const bool is_trusted = !depends_on_data || std::ranges::none_of(regions_in_reach(setup), &Region::is_incomplete);
+    FaultLog ignored(simulator_.sources);
+    Grid grid(code.module, code.kernel, setup, simulator_.memory,
+              is_trusted ? simulator_.faults : ignored, is_trusted ? simulator_.warnings : ignored);
+    simulator_.add_observers(grid, launch, footprint);
+    std::unique_ptr<Sample> owned = estimator->sample(kernel, grid);
+    Sample& sample = *owned;
+    grid.picker = &sample;
+    grid.add(std::move(owned));
+
+    const std::exception_ptr ending = run_grid(grid, is_trusted, output);
+    simulator_.faults.adopt(ignored, FaultKind::unsupported);
+    if (ending && (is_trusted || ignored.total(FaultKind::unsupported) > 0)) std::rethrow_exception(ending);
 
     launch.estimate = sample.estimate();
-    if (!is_sampled) return;
-    has_sampled = true;
-    scale_counts(launch, static_cast<double>(setup.grid.volume()) /
-                             static_cast<double>(std::max<u64>(sample.blocks_run(), 1)));
-    if (depends_on_data || !launch.estimate) return;
-    Launch& kept = sampled_[call] = launch;
+    if (sample.blocks_run() < setup.grid.volume()) {
+        has_sampled = true;
+        leave_out_checks();
+        scale_counts(launch, static_cast<double>(setup.grid.volume()) /
+                                 static_cast<double>(std::max<u64>(sample.blocks_run(), 1)));
+    }
+    if (depends_on_data) return;
+    Launch& kept = known_[call] = launch;
     if (kept.estimate) kept.estimate->page_fault_seconds = 0;
 }
 

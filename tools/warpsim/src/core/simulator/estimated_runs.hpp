@@ -1,6 +1,7 @@
-// Runs launches for their estimated time: only a sample of a large one, and a repeated one once.
+// Runs launches for their estimated time: only a sample of a large one.
 #pragma once
 
+#include <exception>
 #include <map>
 #include <tuple>
 
@@ -26,12 +27,16 @@ private:
     // The kernel, its grid, block and dynamic shared memory, and its arguments.
     using Call = std::tuple<const Kernel*, std::array<u32, 7>, std::vector<u8>>;
 
-    [[nodiscard]] bool may_read_incomplete_data(const LaunchSetup& setup) const;
+    [[nodiscard]] std::vector<Region*> regions_in_reach(const LaunchSetup& setup) const;
+std::exception_ptr run_grid(Grid& grid, bool is_checked, DeviceOutput& output);
+void repeat(KernelCode code, const LaunchSetup& setup, const Launch& first, Launch& launch, Footprint& footprint, DeviceOutput& output);
     void leave_out_checks();
 
     Simulator& simulator_;
-    std::map<Call, Launch> sampled_;  // Only kernels whose time cannot depend on their data.
+    std::map<Call, Launch> known_;  // Only kernels whose time cannot depend on their data.
     u64 checked_steps_ = 0;
+u64 repeated_steps_ = 0;
+u64 launches_left_out_ = 0;
 };
 
 }  // namespace warpsim

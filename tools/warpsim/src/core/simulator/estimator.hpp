@@ -23,6 +23,7 @@ public:
 struct EstimatedKernel {
     std::string_view ptx;  // Of its module.
     std::string_view symbol;
+unsigned register_limit = 0;
     std::vector<const Function*> functions;  // The kernel, and all that it may call.
 };
 

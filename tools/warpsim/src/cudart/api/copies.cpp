@@ -164,7 +164,11 @@ std::pair<u8*, u8*> open_row(Runtime& state, u64 address, u64 bytes, AccessKind 
     if (use == footprint.end()) use = footprint.insert(use, {region->base, kind, 0, {}});
     if (use->spans.empty() || use->spans.back().end != address) use->spans.push_back({address, 0});
     use->spans.back().end = address + bytes;
-    if (kind == AccessKind::store && bytes == region->bytes) region->is_incomplete = false;
+    if (kind == AccessKind::store) {
+        // A copy reads its row just before it writes it.
+        const Region* source = footprint.front().kind == AccessKind::load ? state.memory.find(footprint.front().region) : nullptr;
+        region->is_incomplete = (source != nullptr && source->is_incomplete) || (region->is_incomplete && bytes < region->bytes);
+    }
     const u64 offset = address - region->base;
     return {region->data + offset, region->written != nullptr ? region->written + offset : nullptr};
 }
@@ -181,6 +185,18 @@ OperationKind direction_of(cudaMemcpyKind kind, const Region* to, const Region* 
     return counts_as_device(from, 2) ? OperationKind::copy_to_host : OperationKind::copy_on_host;
 }
 
+// A large copy within the device of what a sampled launch left incomplete is left out. It would only
+// make this machine's memory resident.
+bool passes_on_incomplete_data(Runtime& state, Side to, Side from, Shape shape) {
+    constexpr u64 large = 1 << 20;
+    const Region* source = state.memory.find(from.address);
+    Region* target = state.memory.find(to.address);
+    if (source == nullptr || !source->is_incomplete || !on_device(target) || shape.bytes() < large) return false;
+    target->is_incomplete = true;
+    target->written = nullptr;
+    return true;
+}
+
 void copy(Runtime& state, const Call& call, Side to, Side from, Shape shape, cudaMemcpyKind kind) {
     Stream& stream = state.timeline.stream(call.stream.value_or(nullptr));
     if (shape.width == 0 || shape.rows == 0 || shape.layers == 0) return;
@@ -188,6 +204,7 @@ void copy(Runtime& state, const Call& call, Side to, Side from, Shape shape, cud
     const Region* source = checked_region(state, call, from, shape, "source");
     check_direction(state, call, kind, target, source);
     const auto run = [&state, to, from, shape](Footprint& footprint) {
+        if (passes_on_incomplete_data(state, to, from, shape)) return;
         for (u64 row = 0; row < shape.rows * shape.layers; ++row) {
             const auto [read, read_marks] =
                 open_row(state, from.row(shape, row), shape.width, AccessKind::load, footprint);

@@ -164,7 +164,7 @@ struct Assembly {
     std::string log;
 };
 
-Assembly run_ptxas(std::string_view ptx, int architecture) {
+Assembly run_ptxas(std::string_view ptx, int architecture, unsigned register_limit) {
     std::error_code no_folder;
     std::string folder = fs::temp_directory_path(no_folder) / "warpsim-XXXXXX";
     if (mkdtemp(folder.data()) == nullptr) {
@@ -172,9 +172,10 @@ Assembly run_ptxas(std::string_view ptx, int architecture) {
     }
     // An installed warpsim can outlive the toolkit that it was built with.
     std::string program = fs::exists(WARPSIM_PTXAS) ? WARPSIM_PTXAS : "ptxas";
-    std::array<std::string, 5> options = {fmt::format("-arch=sm_{}", architecture), "-lineinfo",
+    std::vector<std::string> options = {fmt::format("-arch=sm_{}", architecture), "-lineinfo",
                                           "-v", "-o=" + folder + "/code", folder + "/code.ptx"};
     std::ofstream(options.back()) << ptx;
+if (register_limit != 0) options.push_back(fmt::format("-maxrregcount={}", register_limit));
     std::vector<char*> arguments = {program.data()};
     for (std::string& option : options) arguments.push_back(option.data());
     arguments.push_back(nullptr);
@@ -216,8 +217,8 @@ std::string with_target(std::string ptx, int architecture) {
 }  // namespace
 
 std::map<std::string, AssembledKernel, std::less<>> assemble(std::string_view ptx,
-                                                             int architecture) {
-    const Assembly assembly = run_ptxas(with_target(std::string(ptx), architecture), architecture);
+                                                             int architecture, unsigned register_limit) {
+const Assembly assembly = run_ptxas(with_target(std::string(ptx), architecture), architecture, register_limit);
     const Elf elf(assembly.cubin);
     std::map<std::string, AssembledKernel, std::less<>> kernels;
     std::vector<AssembledKernel*> by_section(elf.sections.size());

@@ -24,6 +24,6 @@ struct AssembledKernel {
 
 // By symbol. `architecture` is 90 for sm_90. Throws EstimateError.
 std::map<std::string, AssembledKernel, std::less<>> assemble(std::string_view ptx,
-                                                             int architecture);
+                                                             int architecture, unsigned register_limit);
 
 }  // namespace warpsim

@@ -24,20 +24,20 @@ void BlockChoice::on_end(u64 work) {
     const auto amount = static_cast<double>(work);
     work_ += amount;
     squares_ += amount * amount;
-    if (++ended_ > 1) return;
+    if (++measured_ > 1) return;
     first_work_ = amount;
     if (!outline_.may_wait_for_blocks) plan_special_blocks();
 }
 
-double BlockChoice::mean_work() const { return work_ / static_cast<double>(ended_); }
+double BlockChoice::mean_work() const { return work_ / static_cast<double>(measured_); }
 
 double BlockChoice::variation() const {
     return std::sqrt(std::max(squares_ / work_ / mean_work() - 1, 0.0));
 }
 
 bool BlockChoice::takes_from_queue() const {
-    return outline_.may_take_from_queue && ended_ > 1 &&
-           first_work_ > 20 * (work_ - first_work_) / static_cast<double>(ended_ - 1);
+    return outline_.may_take_from_queue && measured_ > 1 &&
+           first_work_ > 20 * (work_ - first_work_) / static_cast<double>(measured_ - 1);
 }
 
 // The first block's neighbours, and the two ends of the grid, where most faults are.
@@ -56,10 +56,10 @@ void BlockChoice::plan_special_blocks() {
 }
 
 bool BlockChoice::needs_more_samples() const {
-    if (ended_ < 2 || (spread_ == 1 && first_work_ < most_surveyed_work)) return true;
+    if (measured_ < 2 || (spread_ == 1 && first_work_ < most_surveyed_work)) return true;
     if (work_ + mean_work() > most_sampled_work * effort_) return false;
-    return work_ < least_sampled_work * effort_ || ended_ < std::max<u64>(wanted_, 8) ||
-           variation() > wanted_error * std::sqrt(ended_);
+    return work_ < least_sampled_work * effort_ || measured_ < std::max<u64>(wanted_, 8) ||
+           variation() > wanted_error * std::sqrt(measured_);
 }
 
 bool BlockChoice::can_run_all() const {
@@ -91,12 +91,12 @@ u64 BlockChoice::next_in_order() {
 std::optional<BlockChoice::Choice> BlockChoice::next(bool others_wait) {
     if (started_count_ == grid_.volume()) return std::nullopt;
     std::optional<Choice> choice;
-    if (others_wait) choice = {next_in_order(), ended_ == 0 ? Role::sample : Role::rest};
+    if (others_wait) choice = {next_in_order(), started_count_ < wanted_ ? Role::sample : Role::rest};
     for (; !choice && !planned_.empty(); planned_.pop_back()) {
         const Choice& planned = planned_.back();
         if (planned.number >= in_order_ && started_.insert(planned.number).second) choice = planned;
     }
-    if (!choice && phase_ == Role::sample && ended_ > 0 && !needs_more_samples()) {
+    if (!choice && phase_ == Role::sample && !needs_more_samples()) {
         phase_ = Role::survey;
     }
     if (!choice && phase_ == Role::survey &&

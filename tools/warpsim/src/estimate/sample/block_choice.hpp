@@ -26,9 +26,9 @@ public:
     BlockChoice(const LaunchSetup& setup, const PtxOutline& outline, u64 wanted, double effort);
 
     std::optional<Choice> next(bool others_wait);
-    void on_end(u64 work);
+    void on_end(u64 work);  // Not for one of the `rest`.
 
-    [[nodiscard]] u64 ended() const { return ended_; }
+    
     [[nodiscard]] double mean_work() const;
     [[nodiscard]] double variation() const;  // The work's standard deviation over its mean.
 
@@ -54,7 +54,7 @@ double warps_per_block_;
     u64 spread_ = 0;
     u64 in_order_ = 0;
     u64 first_number_ = 0;
-    u64 ended_ = 0;
+    u64 measured_ = 0;
     double first_work_ = 0;
     double work_ = 0;
     double squares_ = 0;

@@ -112,22 +112,19 @@ void Recorder::on_access(const MemoryAccess& event) {
 
 void Recorder::on_block_end(const BlockInfo& block) {
     auto& [role, trace] = state_of(internal(block));
+    ++blocks_run_;
+    if (role == BlockChoice::Role::rest) return;
     // Requests are work too. A warp that was cut short is taken to go on as it began.
     u64 traced = 0;
     for (const WarpTrace& warp : trace.warps) traced += warp.requests.size() + warp.lines.size();
-    if (role == BlockChoice::Role::rest) {
-        trace.work = static_cast<u64>(choice.takes_from_queue() ? 0 : choice.mean_work());
-    } else {
-        trace.work +=
-            static_cast<u64>(static_cast<double>(traced) * static_cast<double>(trace.work) /
-                             static_cast<double>(trace.recorded_work));
-        trace.recorded_work += traced;
-    }
+    trace.work += static_cast<u64>(static_cast<double>(traced) * static_cast<double>(trace.work) /
+                                   static_cast<double>(trace.recorded_work));
+    trace.recorded_work += traced;
     choice.on_end(trace.work);
-    if (role == BlockChoice::Role::survey) {
-        if (trace.work > longest.work) longest = std::move(trace);
-    } else if (role != BlockChoice::Role::rest) {
+    if (role != BlockChoice::Role::survey) {
         sample.push_back(std::move(trace));
+    } else if (trace.work > longest.work) {
+        longest = std::move(trace);
     }
 }
 

@@ -20,7 +20,7 @@ public:
         return {.instructions = true, .accesses = true};
     }
     std::optional<u64> next_block(bool others_wait) override;
-    [[nodiscard]] u64 blocks_run() const override { return choice.ended(); }
+    [[nodiscard]] u64 blocks_run() const override { return blocks_run_; }
 
     void on_block_start(const BlockInfo& block) override;
     void on_instruction(const WarpStep& event, LaneMask arrived) override;
@@ -46,6 +46,7 @@ private:
 
     const MachineCode& code_;
     u64 most_work_per_warp_;
+u64 blocks_run_ = 0;
     BlockChoice::Role next_role_ = BlockChoice::Role::sample;
     const Block* last_block_ = nullptr;
     Running* last_state_ = nullptr;
