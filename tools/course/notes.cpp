@@ -50,7 +50,11 @@ std::string fill_paragraph(const std::string& paragraph, std::size_t width) {
 }  // namespace
 
 std::string reflow(const std::string& markdown, const std::string& margin) {
-    const std::size_t width = std::min(screen_size().columns - 1, widest_text) - margin.size();
+    return reflow(markdown, margin, widest_text);
+}
+
+std::string reflow(const std::string& markdown, const std::string& margin, std::size_t columns) {
+    const std::size_t width = std::min(screen_size().columns - 1, columns) - margin.size();
     std::string text;
     std::string paragraph;
     bool in_code = false;

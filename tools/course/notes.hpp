@@ -12,6 +12,9 @@ namespace course {
 // Markdown with its paragraphs filled to the terminal's width, and `margin` before each line.
 std::string reflow(const std::string& markdown, const std::string& margin = "");
 
+// The same, to at most `columns`.
+std::string reflow(const std::string& markdown, const std::string& margin, std::size_t columns);
+
 // The task's first paragraph.
 std::string task_summary(const Recipe& exercise);
 

@@ -94,7 +94,11 @@ void detail::estimate_and_exit(const std::function<void()>& work, double factor)
     const warpsim::Launch& costliest = costliest_launch(report);
 
     choose_for_page(report);
-    std::ofstream(output_path("estimate.txt")) << warpsim::to_estimate_summary(report);
+    std::ofstream(output_path("estimate.txt"))
+        << warpsim::to_estimate_summary(report)
+        << (factor == 1
+                ? ""
+                : fmt::format("\nThe whole test has {:g} times as much of this work.\n", factor));
     // The events do not wait for work that the answer left in a stream of its own.
     const double seconds = factor * std::max(milliseconds / 1e3, report.estimate->seconds);
     record_event("estimate", fmt::format("{}", seconds));
