@@ -203,11 +203,12 @@ __global__ void write_records(int* records, int one) {
 // records are written about as fast as memory allows.
 template <int fields>
 int merged_lines(const Buffer<int>& records, double merged_seconds) {
-    const int blocks = static_cast<int>(records.size() / 1024 / fields);
+    constexpr int threads = 512;
+    const int blocks = static_cast<int>(records.size() / threads / fields);
     records.clear();
     const double seconds =
-        seconds_of([&] { write_records<fields><<<blocks, 1024>>>(records.data(), 1); });
-    require(records.at(std::size_t{1024} * blocks * fields - 1) == 1, "stores to records");
+        seconds_of([&] { write_records<fields><<<blocks, threads>>>(records.data(), 1); });
+    require(records.at(std::size_t{threads} * blocks * fields - 1) == 1, "stores to records");
     if (seconds > 1.5 * merged_seconds) return fields - 1;
     if constexpr (fields < 8) return merged_lines<fields + 1>(records, merged_seconds);
     return fields;

@@ -102,12 +102,14 @@ TEST_CASE("occupancy, bytes and operations are those of the whole grid") {
     CHECK(occupancy("too_few_warps")["capped_by"] == "grid");
 
     const json copy = launch_of(outcome, "device_memory");
-    CHECK(copy["estimate"]["blocks_run"] < copy["grid"][0]);
+    
     CHECK(copy["global_load_bytes"] == 1 << 26);
     CHECK(is_within(1.01, copy["estimate"]["l2_bytes"], 1 << 27));
     const json doubles = launch_of(outcome, "fp64")["estimate"];
     CHECK(doubles["roofline"]["operations"] == 2.0 * 512 * 4096 * 256);
     CHECK(doubles["roofline"]["unit"] == "fp64");
+CHECK(doubles["blocks_run"] < 4096);
+CHECK(launch_of(outcome, "fp64")["global_load_bytes"] == 4 * 4096 * 256);
     CHECK(!doubles["unexpected_double"].is_null());
     CHECK(launch_of(outcome, "instruction_issue")["estimate"]["unexpected_double"].is_null());
     CHECK(says(outcome.errors, "are not measured"));

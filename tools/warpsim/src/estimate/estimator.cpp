@@ -1,5 +1,5 @@
 // The library's entry point. It keeps what the launches of a program have in common.
-#include <fmt/format.h>
+#include <map>
 
 #include "explanation.hpp"
 #include "schedule.hpp"
@@ -88,22 +88,12 @@ private:
         if (const auto known = kernels_.find(kernel.functions.front()); known != kernels_.end()) {
             return known->second;
         }
-        auto& module = modules_[kernel.ptx.data()];
-        if (module.empty())
-            module = assemble(kernel.ptx, static_cast<int>(gpu_.compute_capability), kernel.register_limit);
-        const auto found = module.find(kernel.symbol);
-        if (found == module.end() || found->second.code.empty() ||
-            found->second.code[0].ptx_line == 0) {
-            throw EstimateError(
-                fmt::format("ptxas gave no code with line numbers for {}", kernel.symbol));
-        }
-        return kernels_.try_emplace(kernel.functions.front(), kernel, found->second, gpu_)
-            .first->second;
+        const AssembledKernel assembled = assemble(kernel, static_cast<int>(gpu_.compute_capability));
+        return kernels_.try_emplace(kernel.functions.front(), kernel, assembled, gpu_).first->second;
     }
 
     Gpu gpu_;
     Schedule schedule_{gpu_};
-    std::map<const char*, std::map<std::string, AssembledKernel, std::less<>>> modules_;  // By PTX.
     std::map<const Function*, MachineCode> kernels_;
     double work_done_ = 0;
 };

@@ -48,7 +48,9 @@ __global__ void atomics(const float* in, float* total) {
     atomicAdd(total, value);  // hot
 }
 
-__global__ void instruction_issue(float* x, int steps) { x[own()] = squared_again(x[own()], steps); }
+__global__ void instruction_issue(float* x, int steps) {
+    x[own()] = squared_again(x[own()], steps);
+}
 
 __global__ void fp64(float* x, int steps) {
     x[own()] = static_cast<float>(squared_again<double>(x[own()], steps));
@@ -99,7 +101,7 @@ __global__ void latency(const int* next, int* out, int steps) {
 
 __global__ void barriers(float* x, int steps) {
     __shared__ float value;
-    if (threadIdx.x == 0) value = x[blockIdx.x];
+    if (threadIdx.x == 0) value = x[own()];
     for (int step = 0; step < steps; ++step) {
         if (threadIdx.x == 0) value = squared_again(value, 4 * steps);
         __syncthreads();
@@ -117,7 +119,8 @@ int main() {
     cudaMemset(in, 0, 2 * count * sizeof(float));
     cudaMemset(out, 0, 2 * count * sizeof(float));
     latency<<<1056, 256>>>(reinterpret_cast<int*>(in), reinterpret_cast<int*>(out), 32);
-    device_memory<<<count / 512, 256>>>(reinterpret_cast<float4*>(in), reinterpret_cast<float4*>(out));
+    device_memory<<<count / 512, 256>>>(reinterpret_cast<float4*>(in),
+                                        reinterpret_cast<float4*>(out));
     l2<<<2048 * 2048 / 256, 256>>>(in, out);
     l1<<<2048, 256>>>(in, out, 32);
     shared_memory<<<2048, 256>>>(out, 32);

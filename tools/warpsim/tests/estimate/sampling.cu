@@ -14,7 +14,9 @@ __device__ unsigned own() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __global__ void add_index(const int* in, int* out) { out[own()] = in[own()] + own(); }
 __global__ void number(int* out) { out[own()] = own() * 2654435761U % (gridDim.x * 256); }
 __global__ void scatter(const int* where, int* out) { out[where[own()]] = own(); }
-__global__ void divide(const int* by, int* out) { out[own() + (by[own()] == 0 ? 1LL << 40 : 0)] = 1; }
+__global__ void divide(const int* by, int* out) {
+    out[own() + (by[own()] == 0 ? 1LL << 40 : 0)] = 1;
+}
 
 // The last two kernels go wrong with the zeros that the first one's sample leaves.
 CASE(pipeline) {

@@ -10,10 +10,11 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <sstream>
 
 #include "report/ptxas_log.hpp"
-#include "simulator/estimator.hpp"
+
 
 namespace warpsim {
 namespace {
@@ -164,7 +165,7 @@ struct Assembly {
     std::string log;
 };
 
-Assembly run_ptxas(std::string_view ptx, int architecture, unsigned register_limit) {
+Assembly run_ptxas(std::string_view ptx, int architecture, const std::string& symbol, unsigned register_limit) {
     std::error_code no_folder;
     std::string folder = fs::temp_directory_path(no_folder) / "warpsim-XXXXXX";
     if (mkdtemp(folder.data()) == nullptr) {
@@ -173,7 +174,7 @@ Assembly run_ptxas(std::string_view ptx, int architecture, unsigned register_lim
     // An installed warpsim can outlive the toolkit that it was built with.
     std::string program = fs::exists(WARPSIM_PTXAS) ? WARPSIM_PTXAS : "ptxas";
     std::vector<std::string> options = {fmt::format("-arch=sm_{}", architecture), "-lineinfo",
-                                          "-v", "-o=" + folder + "/code", folder + "/code.ptx"};
+                                          "-v", "-e=" + symbol, "-o=" + folder + "/code", folder + "/code.ptx"};
     std::ofstream(options.back()) << ptx;
 if (register_limit != 0) options.push_back(fmt::format("-maxrregcount={}", register_limit));
     std::vector<char*> arguments = {program.data()};
@@ -216,40 +217,28 @@ std::string with_target(std::string ptx, int architecture) {
 
 }  // namespace
 
-std::map<std::string, AssembledKernel, std::less<>> assemble(std::string_view ptx,
-                                                             int architecture, unsigned register_limit) {
-const Assembly assembly = run_ptxas(with_target(std::string(ptx), architecture), architecture, register_limit);
+AssembledKernel assemble(const EstimatedKernel& kernel, int architecture) {
+    const std::string symbol(kernel.symbol);
+    const Assembly assembly = run_ptxas(with_target(std::string(kernel.ptx), architecture), architecture, symbol, kernel.register_limit);
     const Elf elf(assembly.cubin);
-    std::map<std::string, AssembledKernel, std::less<>> kernels;
-    std::vector<AssembledKernel*> by_section(elf.sections.size());
-    for (std::size_t index = 0; index < elf.sections.size(); ++index) {
-        constexpr std::string_view prefix = ".text.";
-        const Elf64_Shdr& section = elf.sections[index];
-        if (!elf.name(section).starts_with(prefix)) continue;
-        const std::string symbol(elf.name(section).substr(prefix.size()));
-        AssembledKernel& kernel = *(by_section[index] = &kernels[symbol]);
-        const Resources resources = resources_of(symbol, assembly.log);
-        kernel.registers = resources.registers;
-        kernel.spill_bytes = resources.spill_bytes;
-        for (Reader in(elf.contents(section)); in.at < section.sh_size;) {
-            kernel.code.push_back({in.next<u64>(), in.next<u64>()});
-        }
+    const auto section_named = [&](const std::string& name) {
+        const auto found = std::ranges::find_if(elf.sections, [&](const Elf64_Shdr& any) { return elf.name(any) == name; });
+        if (found == elf.sections.end()) throw EstimateError("the code from ptxas has no section " + name);
+        return found;
+    };
+    const auto text = section_named(".text." + symbol);
+    const Resources resources = resources_of(symbol, assembly.log);
+    AssembledKernel made{{}, resources.registers, resources.spill_bytes};
+    for (Reader in(elf.contents(*text)); in.at < text->sh_size;) made.code.push_back({in.next<u64>(), in.next<u64>()});
+    read_line_table(elf, *section_named(".nv_debug_line_sass"), [&](u32 section, u64 address, s64 line) {
+        if (section != text - elf.sections.begin() || address / instruction_bytes >= made.code.size()) return;
+        made.code[address / instruction_bytes].ptx_line = static_cast<u32>(line);
+    });
+    if (made.code.empty() || made.code.front().ptx_line == 0) throw EstimateError("the code from ptxas has no line numbers for " + symbol);
+    for (std::size_t at = 1; at < made.code.size(); ++at) {
+        if (made.code[at].ptx_line == 0) made.code[at].ptx_line = made.code[at - 1].ptx_line;
     }
-    for (const Elf64_Shdr& section : elf.sections) {
-        if (elf.name(section) != ".nv_debug_line_sass") continue;
-        read_line_table(elf, section, [&](u32 text, u64 address, s64 line) {
-            AssembledKernel* kernel = text < by_section.size() ? by_section[text] : nullptr;
-            if (kernel == nullptr || address / instruction_bytes >= kernel->code.size()) return;
-            kernel->code[address / instruction_bytes].ptx_line = static_cast<u32>(line);
-        });
-    }
-    for (auto& [symbol, kernel] : kernels) {
-        for (std::size_t at = 1; at < kernel.code.size(); ++at) {
-            u32& line = kernel.code[at].ptx_line;
-            if (line == 0) line = kernel.code[at - 1].ptx_line;
-        }
-    }
-    return kernels;
+    return made;
 }
 
 }  // namespace warpsim

@@ -1,11 +1,9 @@
-// A module's machine code (SASS) for one GPU, from ptxas, with the PTX line of each instruction.
+// A kernel's machine code (SASS) for one GPU, from ptxas, with the PTX line of each instruction.
 #pragma once
 
-#include <map>
-#include <string>
 #include <vector>
 
-#include "base/lanes.hpp"
+#include "simulator/estimator.hpp"
 
 namespace warpsim {
 
@@ -22,8 +20,7 @@ struct AssembledKernel {
     unsigned spill_bytes = 0;
 };
 
-// By symbol. `architecture` is 90 for sm_90. Throws EstimateError.
-std::map<std::string, AssembledKernel, std::less<>> assemble(std::string_view ptx,
-                                                             int architecture, unsigned register_limit);
+// `architecture` is 90 for sm_90. Throws EstimateError.
+AssembledKernel assemble(const EstimatedKernel& kernel, int architecture);
 
 }  // namespace warpsim

@@ -1,6 +1,7 @@
 #include "code/machine_code.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace warpsim {
 namespace {
