@@ -29,9 +29,7 @@ constexpr Rival tuned_kernel{"tuned", "the tuned kernel", 20};
 constexpr Rival our_solution{"solution", "the solution", 10};
 
 // Under `watch` this is written to a file first, so the width of the terminal is not known.
-std::string paragraph(const std::string& text, const char* start = "") {
-    return reflow(text, start, 79);
-}
+std::string paragraph(const std::string& text) { return reflow(text, margin, 79); }
 
 std::string table_of(const RecordedEstimates& recorded, const EstimatedTime& yours) {
     const auto row = [](const std::string& name, double seconds, const std::string& limit) {
@@ -85,20 +83,19 @@ void compare(Workspace& workspace, Progress& progress, const Recipe& exercise,
     if (is_earned) progress.give_star(exercise, checked);
 
     std::string text =
-        paragraph(fmt::format("Estimated, not measured, on {} for {}:", yours.gpu, yours.size));
+        fmt::format("Estimated, not measured, on {},\nfor {}:\n", yours.gpu, yours.size);
     text += '\n' + table_of(recorded, yours) + '\n';
     const std::string rule = fmt::format("at most {}, which is {}'s time plus {}%",
                                          duration_text(goal), rival.name, rival.percent_more);
     if (is_earned) {
-        text += paragraph(fmt::format("{} It needs {}.", paint("* A star!", Colour::yellow), rule),
-                          margin);
+        text += paragraph(fmt::format("{} It needs {}.", paint("* A star!", Colour::yellow), rule));
     } else {
         const double cut = std::min(99.0, std::ceil(100 * (1 - goal / yours.seconds)));
-        text += paragraph(
-            fmt::format("A star needs {}. That is {:.0f}% less than yours.", rule, cut), margin);
-        text += paragraph("Next step: " + next_step(recorded, yours), margin);
+        text +=
+            paragraph(fmt::format("A star needs {}. That is {:.0f}% less than yours.", rule, cut));
+        text += paragraph("Next step: " + next_step(recorded, yours));
     }
-    for (const std::string& caveat : yours.caveats) text += paragraph("Caution: " + caveat, margin);
+    for (const std::string& caveat : yours.caveats) text += paragraph("Caution: " + caveat);
     text += fmt::format("{0}Not checked: the results at this size.\n{0}Where the time goes: {1}\n",
                         margin, shorten_paths(details.string()));
     if (!verdict.page.empty()) {
