@@ -8,7 +8,7 @@ namespace warpsim {
 namespace {
 
 constexpr double saturated = 0.6;  // A unit that is this busy is the limit, whatever else is wrong.
-constexpr double busy = 0.45;
+constexpr double busy = 0.5;
 constexpr std::size_t most_hot_lines = 8;
 constexpr double least_hot_share = 0.03;
 
@@ -23,6 +23,9 @@ Limit limit_of(const Estimate& estimate, const GridTime& time, const Placement& 
     const Usage& usage = time.usage;
     if (usage.contended_atomics > usage.memory_waits / 2) return Limit::atomics;
     if (2 * estimate.occupancy.warps <= estimate.occupancy.max_warps) return Limit::too_few_warps;
+    double other_stalls = 0;
+    for (const Usage::Line& line : usage.lines) other_stalls += line.stalls;
+    if (usage.barrier_waits > other_stalls) return Limit::barriers;
     if (*top >= busy) return unit;
     return usage.barrier_waits > usage.memory_waits ? Limit::barriers : Limit::latency;
 }

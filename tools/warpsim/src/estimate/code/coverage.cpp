@@ -13,7 +13,7 @@ struct Part {
     std::set<u32> lines;
     std::map<std::pair<u32, u16>, double> copies;  // As each line and opcode suggests.
     bool has_access = false;
-bool only_copies = true;
+    bool only_copies = true;
 };
 
 // How much of one copy of `source` the instruction is. 0 if that cannot be told.
@@ -71,7 +71,8 @@ void mark_whole_loops(std::vector<std::vector<Covered>>& coverage, const PtxOutl
         for (Covered& covered : all) {
             const u32 loop = outline.loop_of_block[covered.block];
             covered.is_whole_loop = loop != none && stretches_with[covered.block] == 1 &&
-                                    all.front().block < ends[loop].first && all.back().block > ends[loop].second;
+                                    all.front().block < ends[loop].first &&
+                                    all.back().block > ends[loop].second;
         }
     }
 }
@@ -90,7 +91,7 @@ std::vector<std::vector<Covered>> find_coverage(const std::vector<Stretch>& stre
             if (source == nullptr || op.action == Action::reconverge) continue;
             Part& part = parts[index][block];
             part.lines.insert(entry.ptx_line);
-part.only_copies &= op.action == Action::copy;
+            part.only_copies &= op.action == Action::copy;
             most_lines[block] = std::max(most_lines[block], part.lines.size());
             if (const double share = share_of_copy(op, *source, gpu); share > 0) {
                 part.copies[{entry.ptx_line, op.opcode}] += share;
@@ -100,13 +101,24 @@ part.only_copies &= op.action == Action::copy;
         }
     }
 
+    std::vector<std::size_t> lines_with_access(most_lines.size());
+    for (const std::map<u32, Part>& of_stretch : parts) {
+        for (const auto& [block, part] : of_stretch) {
+            if (part.has_access)
+                lines_with_access[block] = std::max(lines_with_access[block], part.lines.size());
+        }
+    }
+
     std::vector<std::vector<Covered>> coverage(stretches.size());
     for (std::size_t index = 0; index < stretches.size(); ++index) {
-        // A few lines of a block are only instructions that were moved here. A store cannot be.
+        // A few lines of a block are only instructions that were moved here. A store, an atomic or
+        // a
+        // barrier cannot be moved, so the block is where those are.
         std::erase_if(parts[index], [&](const auto& entry) {
             const auto& [block, part] = entry;
             const std::size_t times = part.only_copies ? 1 : 2;
-return times * part.lines.size() < most_lines[block] && !part.has_access;
+            return !part.has_access && (times * part.lines.size() < most_lines[block] ||
+                                        part.lines.size() <= 2 * lines_with_access[block]);
         });
         std::map<u32, std::vector<double>> suggested;  // For each loop.
         for (const auto& [block, part] : parts[index]) {
@@ -116,11 +128,12 @@ return times * part.lines.size() < most_lines[block] && !part.has_access;
         }
         for (const auto& [block, part] : parts[index]) {
             const u32 loop = outline.loop_of_block[block];
-            coverage[index].push_back({block, loop == none ? 1 : usual_copies(suggested[loop]), false, static_cast<u32>(part.lines.size())});
+            coverage[index].push_back({block, loop == none ? 1 : usual_copies(suggested[loop]),
+                                       false, static_cast<u32>(part.lines.size())});
         }
     }
     mark_whole_loops(coverage, outline);
-return coverage;
+    return coverage;
 }
 
 }  // namespace warpsim

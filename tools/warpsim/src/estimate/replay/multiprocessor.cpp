@@ -1,5 +1,6 @@
 #include "replay/multiprocessor.hpp"
 
+#include <numeric>
 #include <queue>
 
 namespace warpsim {
@@ -101,11 +102,17 @@ private:
                 continue;
             }
             ++warp.burst;
-            const double issued = issue(burst, schedulers_[slot % schedulers], now);
+            const double issued = issue(burst, scheduler_of(warp.requester), now);
             if (burst.last.action == Action::barrier) return arrive(warp, burst, issued);
             now = std::max(issued + burst.last.stall_cycles, complete(warp, burst, issued));
         }
         ready_.emplace(now, slot);
+    }
+
+    // The warps of a block go to the schedulers in turn, and blocks start with different ones.
+    Scheduler& scheduler_of(const Requester& warp) {
+        const u32 blocks_in_round = schedulers / std::gcd(warps_per_block_, u32{schedulers});
+        return schedulers_[(warp.warp_slot + warp.block_slot / blocks_in_round) % schedulers];
     }
 
     // Returns the cycles of the jump there.
