@@ -1,6 +1,6 @@
 # ./course bench is two programs. course-bench compiles each rung into a shared library, on the
 # machine that has the GPU, and starts bench-worker to check and time them. So no rung, and no
-# vendor's library, is part of this build.
+# vendor's library, is part of this build. For --estimate it builds two more, which use warpsim.
 
 find_package(benchmark 1.6.1 QUIET)
 if(NOT benchmark_FOUND)
@@ -45,6 +45,14 @@ endfunction()
 add_bench_worker(bench-worker $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
 if(TARGET warpsim)
     add_bench_worker(bench-worker-sim warpsim::warpsim)
+
+    add_executable(bench-estimator EXCLUDE_FROM_ALL worker/device.cpp worker/estimator.cpp)
+    target_link_libraries(bench-estimator PRIVATE
+        bench_problems course::system warpsim::warpsim ${CMAKE_DL_LIBS} course::warnings)
+    target_compile_options(bench-estimator PRIVATE -O0)
+    set_target_properties(bench-estimator PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    add_dependencies(bench-estimator warpsim_estimate)
 endif()
 
 # How a rung becomes a shared library. NAME is a device, or the file of a rung that has its own way.

@@ -8,10 +8,12 @@ namespace bench {
 namespace fs = std::filesystem;
 using Words = course::Arguments;
 
-inline const course::Catalog& catalog() {
-    static const course::Workspace workspace;
-    return workspace.catalog();
+inline course::Workspace& workspace() {
+    static course::Workspace own;
+    return own;
 }
+
+inline const course::Catalog& catalog() { return workspace().catalog(); }
 
 // Where the rungs' files are. The tests set the variable.
 inline fs::path source_root() {

@@ -19,8 +19,8 @@ fs::path own_folder() { return source_root() / "benchmarks/rungs"; }
 
 const course::Toolchain& toolchain_of(const Rung& rung, const Options& options) {
     const std::map<std::string, course::Toolchain>& all = catalog().bench;
-    if (all.contains(rung.file)) return all.at(rung.file);
-    return all.at(options.rehearse ? "sim" : rung.device());
+    if (options.on_warpsim()) return all.at("sim");
+    return all.at(all.contains(rung.file) ? rung.file : rung.device());
 }
 
 // Calls the rung through the file's own header if it has one, and otherwise its exercise's.
@@ -66,8 +66,8 @@ fs::path module_path(const Entry& entry, const Options& options) {
             : fmt::format("{}-{}-{}x{}{}", entry.ladder->name, rung.name, entry.shape.x,
                           entry.shape.y,
                           options.mine && rung.origin == Origin::answer ? "-mine" : "");
-    return catalog().build / "benchmarks" / (options.rehearse ? "rehearsal" : "modules") / name /
-           "rung.so";
+    return catalog().build / "benchmarks" / (options.on_warpsim() ? "simulated" : "modules") /
+           name / "rung.so";
 }
 
 }  // namespace
@@ -85,6 +85,7 @@ fs::path source_of(const Rung& rung, bool mine) {
 }
 
 std::string obstacle(const Rung& rung, const Options& options) {
+    if (options.estimate) return catalog().cuda_missing;
     if (rung.device() == "opencl") return toolchain_of(rung, options).missing;
     if (rung.device() != "cuda") return rung.missing;
     if (!catalog().cuda_missing.empty()) return catalog().cuda_missing;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "rung.hpp"
 #include "system/gpu.hpp"
@@ -25,11 +26,12 @@ std::vector<Shape> rectangles() {
 }
 
 Ladder of_arrays(const char* name, const char* type, const char* baseline) {
-    return {name, type, {1 << 16, 1 << 20, 1 << 24, 1 << 28}, 1 << 24, 1 << 30, nullptr, baseline};
+    return {name, type, {1 << 16, 1 << 20, 1 << 24, 1 << 28}, 1 << 24, 1 << 30, nullptr, baseline,
+            {},   20000};
 }
 
 Ladder of_squares(const char* name, const char* type, const char* baseline) {
-    return {name, type, {256, 1024, 4096, 16384}, 4096, 32768, nullptr, baseline};
+    return {name, type, {256, 1024, 4096, 16384}, 4096, 32768, nullptr, baseline, {}, 136};
 }
 
 Ladder vector_add() {
@@ -74,6 +76,7 @@ Ladder matvec() {
 
 Ladder matmul() {
     Ladder ladder{"matmul", "F32", {256, 512, 1024, 2048, 4096}, 1024, 8192, nullptr, "cublas"};
+    ladder.checked_size = 72;
     ladder.work = [](double n, const Rung&) { return Work{n * n, 2 * n * n * n, 12 * n * n}; };
     const std::string call = "matmul(o.a, o.b, o.out, o.n, o.n, o.n)";
     const std::string opencl = file_of("06-opencl/cl-local-matmul", ".cl");
@@ -184,11 +187,15 @@ Ladder scan() {
     return ladder;
 }
 
+int usual_depth(const Rung& rung) {
+    return rung.name == "cuda-tuned" ? 10 : rung.name == "cuda-temporal" ? 8 : 1;
+}
+
 Ladder heat_solver() {
     Ladder ladder{"heat", "F64", {2000, 15312, 16384}, 2000, 65536, nullptr, "copy"};
     ladder.work = [](double n, const Rung& rung) {
         const double steps = heat_steps(static_cast<std::int64_t>(n));
-        const int depth = rung.name == "cuda-tuned" ? 10 : rung.name == "cuda-temporal" ? 8 : 1;
+        const int depth = rung.depth > 0 ? rung.depth : usual_depth(rung);
         const int flops = rung.origin == heat ? 7 : 0;
         return Work{n * n * steps, flops * n * n * steps, 16 * n * n * std::ceil(steps / depth)};
     };
@@ -201,6 +208,14 @@ Ladder heat_solver() {
 std::string Rung::device() const {
     if (origin == heat) return "heat";
     return file.ends_with(".cu") ? "cuda" : file.ends_with(".cl") ? "opencl" : "cpu";
+}
+
+// The libraries have no PTX for warpsim to run, and a copy is no kernel.
+bool Rung::can_be_estimated() const {
+    if (origin != heat) return device() == "cuda" && (origin != own || file == "cccl.cu");
+    return std::ranges::any_of(catalog().heat, [&](const course::HeatBackend& backend) {
+        return backend.name == name && backend.device == "sim" && !backend.by_name;
+    });
 }
 
 std::vector<Ladder> all_ladders() {
@@ -239,6 +254,21 @@ void add_heat_backends(Ladder& ladder, bool mine) {
         return rung.name == "serial" || rung.name == "openmp";
     });
     ladder.rungs.insert(ladder.rungs.begin(), backends.rbegin(), backends.rend());
+}
+
+void sweep_depths(Ladder& ladder, const std::vector<int>& depths, bool chosen) {
+    std::vector<Rung> rungs;
+    for (Rung rung : ladder.rungs) {
+        if (!chosen && rung.name != "cuda-temporal" && rung.name != ladder.baseline) continue;
+        for (const int depth : usual_depth(rung) > 1 ? depths : std::vector{0}) {
+            rung.depth = depth;
+            rungs.push_back(rung);
+        }
+    }
+    if (std::ranges::none_of(rungs, &Rung::depth)) {
+        throw std::runtime_error("--depth needs the variant cuda-temporal or cuda-tuned");
+    }
+    ladder.rungs = rungs;
 }
 
 }  // namespace bench

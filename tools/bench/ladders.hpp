@@ -32,7 +32,10 @@ struct Rung {
     std::string missing;        // Likewise.
     int largest_on_cpu = 0;     // If less than the ladder's.
 
+    int depth = 0;  // For a back end: not the one in its file, but this.
+
     [[nodiscard]] std::string device() const;  // The worker's word for it.
+    [[nodiscard]] bool can_be_estimated() const;
 };
 
 struct Ladder {
@@ -44,6 +47,7 @@ struct Ladder {
     course::Work (*work)(double size, const Rung& rung) = nullptr;
     std::string baseline;  // The rung that others are compared with.
     std::vector<Rung> rungs;
+    int checked_size = 0;  // Before an estimate, a rung must be right at this size.
 };
 
 // The heat ladder has only its baseline, until add_heat_backends.
@@ -52,5 +56,9 @@ std::vector<Ladder> all_ladders();
 // The start of a command line for ./course heat's launcher.
 Words heat_command(bool mine);
 void add_heat_backends(Ladder& heat, bool mine);
+
+// Runs the back ends that have a depth at each of `depths`. Unless the user has `chosen` the rungs,
+// only cuda-temporal and the baseline stay.
+void sweep_depths(Ladder& heat, const std::vector<int>& depths, bool chosen);
 
 }  // namespace bench

@@ -50,6 +50,9 @@ std::vector<Ladder> choose_ladders(const Options& options) {
     require_known("variant", options.variants, variants);
 
     for (Ladder& ladder : ladders) {
+        const bool sweeps = !options.depths.empty();
+        if (sweeps) sweep_depths(ladder, options.depths, !options.variants.empty());
+        if (sweeps || options.estimate) ladder.sizes = {ladder.sizes.back()};
         if (!options.sizes.empty()) ladder.sizes.clear();
         for (const int size : options.sizes) {
             if (size > ladder.largest) {
@@ -66,9 +69,11 @@ void list_ladders(const std::vector<Ladder>& ladders, const Options& options) {
     for (const Ladder& ladder : ladders) {
         fmt::print("{}, at sizes {}\n", ladder.name, fmt::join(ladder.sizes, " "));
         for (const Rung& rung : ladder.rungs) {
+            if (options.estimate && !rung.can_be_estimated()) continue;
+            const std::string depth = rung.depth > 0 ? fmt::format(" --depth {}", rung.depth) : "";
             const fs::path source = source_of(rung, options.mine).lexically_relative(source_root());
             fmt::print("  {:<14} {}\n", rung.name,
-                       rung.origin == Origin::heat ? "./course heat --backend " + rung.name
+                       rung.origin == Origin::heat ? "./course heat --backend " + rung.name + depth
                                                    : source.string());
         }
     }
@@ -88,16 +93,21 @@ bool is_untouched(const Rung& rung) {
 // The entries that this machine can run, ladder by ladder. `notes` says why the others cannot.
 std::vector<Entry> plan(const std::vector<Ladder>& ladders, const Options& options,
                         std::string& notes) {
-    const std::string no_gpu = options.rehearse ? "" : course::nvidia_gpu().missing;
+    const std::string no_gpu = options.on_warpsim() ? "" : course::nvidia_gpu().missing;
     if (!no_gpu.empty()) {
         notes += fmt::format(
             "Only the CPU and OpenCL rungs run here, since CUDA {}.\n"
-            "warpsim counts but does not keep time, so it does not stand in.\n\n",
+            "To see how fast the CUDA rungs would be on a GPU, add --estimate.\n\n",
             no_gpu);
     }
     std::vector<Entry> entries;
+    Words not_estimated;
     for (const Ladder& ladder : ladders) {
         for (const Rung& rung : ladder.rungs) {
+            if (options.estimate && !rung.can_be_estimated()) {
+                if (!has(not_estimated, rung.name)) not_estimated.push_back(rung.name);
+                continue;
+            }
             const std::string missing = obstacle(rung, options);
             if (missing.empty()) {
                 for (const Entry& entry : entries_of(ladder, rung, options))
@@ -112,6 +122,10 @@ std::vector<Entry> plan(const std::vector<Ladder>& ladders, const Options& optio
                 notes += fmt::format("Skipped {}/{}: {}\n\n", ladder.name, rung.name, missing);
             }
         }
+    }
+    if (!not_estimated.empty()) {
+        notes += fmt::format("Left out, because they cannot be estimated: {}.\n\n",
+                             fmt::join(not_estimated, ", "));
     }
     return entries;
 }
@@ -129,6 +143,19 @@ int run(Options options) {
     std::string markdown =
         options.mine ? "The exercises' rungs are your files in chapters/.\n\n"
                      : "The exercises' rungs are the solutions. For your files, add --mine.\n\n";
+    if (options.estimate) {
+        prepare_estimates(options);
+        markdown = fmt::format(
+            "{}\n{}"
+            "Each rung first runs on warpsim at a small size, where its result is checked. At the "
+            "sizes\n"
+            "below, large launches run only a sample of their blocks, and the result is not "
+            "checked.\n"
+            "The speed-up is over the first row. The registers are one thread's, and the warps "
+            "are\n"
+            "those on one multiprocessor.\n\n",
+            estimates_heading, markdown);
+    }
     std::vector<Entry> entries = plan(ladders, options, markdown);
     fmt::print("{}", markdown);
     std::fflush(stdout);
@@ -158,7 +185,10 @@ int run(Options options) {
         first = end;
     }
     if (runner.lost_any()) return 1;
-    if (all.empty()) throw std::runtime_error("none of those rungs can run here");
+    if (all.empty()) {
+        throw std::runtime_error(options.estimate ? "none of those rungs can be estimated"
+                                                  : "none of those rungs can run here");
+    }
     return 0;
 }
 

@@ -8,8 +8,10 @@
 #include <cstring>
 #include <sstream>
 
+#include "build/builder.hpp"
 #include "protocol.hpp"
 #include "rung.hpp"
+#include "system/estimated_run.hpp"
 #include "system/process.hpp"
 #include "system/text.hpp"
 
@@ -18,6 +20,7 @@ namespace {
 
 std::string title(const Entry& entry) {
     return entry.ladder->name + "/" + entry.rung->name +
+           (entry.rung->depth > 0 ? fmt::format(" at depth {}", entry.rung->depth) : "") +
            (entry.reshaped ? " with blocks of " + to_string(entry.shape) : "");
 }
 
@@ -46,17 +49,59 @@ course::Timing blank_timing(const Entry& entry, int size) {
             .block_x = entry.shape.x,
             .block_y = entry.shape.x == 0 ? 0 : entry.shape.y,
             .type = rung.type.empty() ? ladder.type : rung.type,
-            .work = ladder.work(size, rung)};
+            .work = ladder.work(size, rung),
+            .depth = rung.depth};
+}
+
+std::string problem_of(const Entry& entry) {
+    return entry.rung->problem.empty() ? entry.ladder->name : entry.rung->problem;
+}
+
+Words backend_command(const Rung& rung, int size, const Options& options) {
+    Words command = heat_command(options.mine);
+    course::append(command, {std::to_string(size), std::to_string(size),
+                             std::to_string(heat_steps(size)), "--backend", rung.name});
+    if (rung.depth > 0) course::append(command, {"--depth", std::to_string(rung.depth)});
+    return command;
+}
+
+fs::path estimator() { return catalog().build / "tools/bench/bench-estimator"; }
+
+// It prints a course::estimate_line. The launcher of a back end checks it first.
+course::Command estimate_command(const Entry& entry, int size, const Options& options) {
+    if (entry.rung->origin != Origin::heat) {
+        return {{estimator(), problem_of(entry), std::to_string(size), entry.module},
+                course::estimating_on(options.gpu)};
+    }
+    Words command = backend_command(*entry.rung, size, options);
+    course::append(command, {"--estimate", "--gpu=" + options.gpu, "--bench-samples=1"});
+    return {command};
+}
+
+// What heat's launcher or warpsim said, without its name and its news of progress.
+std::string complaint_in(const std::string& output) {
+    const std::size_t name = output.rfind("heat: ");
+    const std::string complaint = name == std::string::npos ? output : output.substr(name + 6);
+    return course::trim(course::replace_all(complaint, "warpsim: ", ""));
 }
 
 }  // namespace
+
+void prepare_estimates(const Options& options) {
+    if (!catalog().cuda_missing.empty()) {
+        throw std::runtime_error("--estimate " + catalog().cuda_missing);
+    }
+    workspace().build({"bench-estimator", "bench-worker-sim"});
+    const course::Exit exit = course::run_captured(
+        {{estimator()}, course::estimating_on(options.gpu)}, std::chrono::minutes(1));
+    if (!exit.succeeded()) throw std::runtime_error(complaint_in(exit.output));
+}
 
 // Entries that one worker can run, since they share a device and inputs.
 struct Runner::Batch {
     std::vector<Entry*> entries;
     int size = 0;
 
-    [[nodiscard]] const Ladder& ladder() const { return *entries.front()->ladder; }
     [[nodiscard]] const Rung& rung() const { return *entries.front()->rung; }
 
     [[nodiscard]] bool takes(const Rung& other) const {
@@ -93,24 +138,22 @@ bool Runner::cpu_allowed(const Entry& entry, int size) const {
 
 Words Runner::worker_command(const Batch& batch, const fs::path& report) const {
     const Rung& rung = batch.rung();
-    const std::string size = std::to_string(batch.size);
-    Words command = {
-        catalog().build / "tools/bench" / (options_.rehearse ? "bench-worker-sim" : "bench-worker"),
-        report,
-        rung.device(),
-        rung.problem.empty() ? batch.ladder().name : rung.problem,
-        size,
-        std::to_string(options_.rehearse ? check_only : options_.samples),
-        cpu_allowed(*batch.entries.front(), batch.size) ? "1" : "0"};
+    Words command = {catalog().build / "tools/bench" /
+                         (options_.on_warpsim() ? "bench-worker-sim" : "bench-worker"),
+                     report,
+                     rung.device(),
+                     problem_of(*batch.entries.front()),
+                     std::to_string(batch.size),
+                     std::to_string(options_.on_warpsim() ? check_only : options_.samples),
+                     cpu_allowed(*batch.entries.front(), batch.size) ? "1" : "0"};
     if (rung.origin != Origin::heat) {
         for (const Entry* entry : batch.entries) command.push_back(entry->module);
         return command;
     }
     // A random field, and three weights that differ and are not zero.
     const int samples = options_.samples > 0 ? options_.samples : rung.on_cpu ? 3 : 5;
-    course::append(command, heat_command(options_.mine));
-    course::append(command, {size, size, std::to_string(heat_steps(batch.size)), "--backend",
-                             rung.name, "--field", "random", "--dy", "0.0125", "--dt", "4e-5",
+    course::append(command, backend_command(rung, batch.size, options_));
+    course::append(command, {"--field", "random", "--dy", "0.0125", "--dt", "4e-5",
                              "--bench-samples", std::to_string(samples)});
     return command;
 }
@@ -129,8 +172,8 @@ void Runner::run_batch(Batch batch, std::vector<course::Timing>& timings) {
     const fs::path report = scratch.path() / "report";
     while (!batch.entries.empty()) {
         course::write_file(report, "");
-        const course::Exit exit =
-            course::run_captured({worker_command(batch, report)}, std::chrono::hours(24));
+        const course::Exit exit = course::run_captured(
+            {worker_command(batch, report), {course::not_estimating}}, std::chrono::hours(24));
         batch.collect(course::read_file(report), timings);
         if (batch.entries.empty() || exit.status == left_out_status) return;
         if (exit.status == unavailable_status) return skip(course::trim(exit.output));
@@ -140,6 +183,35 @@ void Runner::run_batch(Batch batch, std::vector<course::Timing>& timings) {
         std::erase_if(batch.entries, [&](const Entry* entry) {
             return entry == &failed || (!failed.reshaped && entry->rung == failed.rung);
         });
+    }
+}
+
+// Each estimate has a process of its own, so that it does not depend on the rungs before it.
+void Runner::estimate(Entry& entry, int size, std::vector<course::Timing>& timings) {
+    if (entry.rung->origin != Origin::heat && checked_.insert(&entry).second) {
+        std::vector<course::Timing> checks;
+        run_batch({{&entry}, entry.ladder->checked_size}, checks);
+        if (checks.empty() && entry.fault.empty()) entry.fault = "its result could not be checked";
+        if (checks.empty()) return;
+    }
+    course::Exit exit = course::run_captured(estimate_command(entry, size, options_),
+                                             std::chrono::minutes(10) * course::time_factor());
+    const std::optional<course::EstimatedRun> run = course::find_estimate(exit.output);
+    exit.output = complaint_in(exit.output);
+    if (exit.succeeded() && run) {
+        course::Timing& timing = timings.emplace_back(blank_timing(entry, size));
+        timing.device = run->gpu;
+        timing.device_time.seconds = run->seconds;
+        timing.peak_bandwidth = run->peak_bandwidth;
+        timing.estimate = run;
+    } else if (exit.status != 2) {
+        // heat's launcher names the back end, and the size at which it is wrong.
+        const std::string name = entry.rung->name + ": ";
+        entry.fault = exit.output.starts_with(name)
+                          ? exit.output.substr(name.size())
+                          : fmt::format("at size {}, {}", size, why_it_failed(exit));
+    } else if (!entry.reshaped) {
+        fmt::print(stderr, "Skipped {} at size {}: {}\n", title(entry), size, exit.output);
     }
 }
 
@@ -166,6 +238,14 @@ void Runner::report_faults(std::span<Entry> entries) {
 
 std::vector<course::Timing> Runner::run(std::span<Entry> entries, int size) {
     report_faults(entries);
+    std::vector<course::Timing> timings;
+    if (options_.estimate) {
+        for (Entry& entry : entries) {
+            if (entry.fault.empty()) estimate(entry, size, timings);
+            report_faults(entries);
+        }
+        return timings;
+    }
     std::vector<Batch> batches;
     for (Entry& entry : entries) {
         const bool on_cpu = entry.rung->on_cpu || entry.rung->device() == "cpu";
@@ -173,7 +253,6 @@ std::vector<course::Timing> Runner::run(std::span<Entry> entries, int size) {
         if (batches.empty() || !batches.back().takes(*entry.rung)) batches.push_back({{}, size});
         batches.back().entries.push_back(&entry);
     }
-    std::vector<course::Timing> timings;
     for (const Batch& batch : batches) run_batch(batch, timings);
     report_faults(entries);
     return timings;

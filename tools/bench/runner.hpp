@@ -10,6 +10,9 @@
 
 namespace bench {
 
+// Builds the programs that estimate. Throws if they cannot, or do not know the GPU.
+void prepare_estimates(const Options& options);
+
 class Runner {
 public:
     explicit Runner(const Options& options) : options_(options) {}
@@ -27,10 +30,12 @@ private:
     [[nodiscard]] bool cpu_allowed(const Entry& entry, int size) const;
     [[nodiscard]] Words worker_command(const Batch& batch, const fs::path& report) const;
     void run_batch(Batch batch, std::vector<course::Timing>& timings);
+    void estimate(Entry& entry, int size, std::vector<course::Timing>& timings);
     void report_faults(std::span<Entry> entries);
 
     const Options& options_;
     std::set<const Entry*> reported_;
+    std::set<const Entry*> checked_;  // At a small size, before their first estimate.
     bool lost_any_ = false;
 };
 

@@ -62,12 +62,12 @@ function(add_heat_cuda_backend name)
     if(NOT arg_MISSING)
         set(arg_MISSING "${COURSE_CUDA_MISSING}")
     endif()
-    set(common ${arg_UNPARSED_ARGUMENTS} MISSING "${arg_MISSING}"
-               LIBRARIES ${arg_LIBRARIES} heat_cuda_backend)
-    add_heat_backend(${name} DEVICE gpu NVCC ${COURSE_NVCC} ${common} CUDA::cudart_static)
+    set(common ${arg_UNPARSED_ARGUMENTS} MISSING "${arg_MISSING}" LIBRARIES ${arg_LIBRARIES})
+    add_heat_backend(${name} DEVICE gpu NVCC ${COURSE_NVCC} ${common}
+                     heat_cuda_backend CUDA::cudart_static)
     # Finding faults is the exercise's job. Here the second, unoptimised pass would only cost time.
     add_heat_backend(${name} DEVICE sim NVCC "${WARPSIM_NVCC}" --no-debug-pass
-                     ${common} warpsim::warpsim)
+                     ${common} heat_sim_backend warpsim::warpsim)
 endfunction()
 
 # One file with a model's directives, which `flag` turns on: for an NVIDIA GPU, and for the host.

@@ -7,7 +7,7 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 
 add_library(heat_problem STATIC options.cpp problem.cpp)
 target_include_directories(heat_problem PUBLIC . "${chapter}")
-target_link_libraries(heat_problem PUBLIC fmt::fmt PRIVATE CLI11::CLI11 course::warnings)
+target_link_libraries(heat_problem PUBLIC fmt::fmt PRIVATE course::system CLI11::CLI11 course::warnings)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(heat_driver STATIC
@@ -25,6 +25,14 @@ if(CUDAToolkit_FOUND)
     add_library(heat_cuda_backend STATIC EXCLUDE_FROM_ALL cuda_backend.cpp)
     target_include_directories(heat_cuda_backend SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
     target_link_libraries(heat_cuda_backend PUBLIC heat_driver PRIVATE course::warnings)
+endif()
+
+if(TARGET warpsim)
+    add_library(heat_sim_backend STATIC EXCLUDE_FROM_ALL cuda_backend.cpp estimate.cpp)
+    target_compile_definitions(heat_sim_backend PRIVATE HEAT_ON_WARPSIM)
+    target_compile_options(heat_sim_backend PRIVATE -O0)
+    target_link_libraries(heat_sim_backend PUBLIC heat_driver course::system warpsim::warpsim
+                          PRIVATE course::warnings)
 endif()
 
 if(NOT COURSE_DIRECTIVES_MISSING)
@@ -66,7 +74,7 @@ add_heat_cuda_backend(mpi SOURCES heat-cuda/heat-cuda.cu heat-mpi/heat-mpi.cpp
                       MAIN backends/mpi-cuda.cpp ${mpi})
 add_heat_backend(mpi DEVICE cpu SOURCES heat-serial/heat-serial.cpp heat-mpi/heat-mpi.cpp ${mpi})
 
-add_executable(heat launcher.cpp programs.cpp)
+add_executable(heat ladder.cpp launcher.cpp programs.cpp)
 target_link_libraries(heat PRIVATE heat_problem course::core course::warnings)
 target_compile_options(heat PRIVATE -O0)
 course_unity_build(heat)

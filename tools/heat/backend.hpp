@@ -65,6 +65,11 @@ public:
     // Throws Refusal, before any other work, if the device has no room.
     [[nodiscard]] virtual std::unique_ptr<Solver> start(const Problem& problem) = 0;
 
+    // Prints warpsim's estimate of these steps: see estimate.hpp.
+    virtual void estimate(const Problem& /*problem*/, std::int64_t /*steps*/) {
+        throw Refusal("this back end does not run on the simulator");
+    }
+
     // True in the one process that prints and writes files.
     [[nodiscard]] virtual bool leads() const { return true; }
 };

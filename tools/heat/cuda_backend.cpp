@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "estimate.hpp"
 #include "memory.hpp"
 
 namespace heat {
@@ -161,6 +162,12 @@ public:
                      "GPU memory");
         return std::make_unique<CudaSolver>(solve_, problem);
     }
+
+#ifdef HEAT_ON_WARPSIM
+    void estimate(const Problem& problem, std::int64_t steps) override {
+        print_estimate(solve_, problem, steps);
+    }
+#endif
 
 private:
     [[nodiscard]] bool simulated() const { return name_.starts_with("warpsim"); }

@@ -132,13 +132,14 @@ private:
 void drive(const Options& options) {
     const std::unique_ptr<Backend> backend = make_backend();
     backend->open(options.device);
+    if (options.estimate) return backend->estimate(options.problem, options.steps);
     const bool verifying_here = options.verify && backend->leads();
     require_room(backend->host_bytes(options.problem) +
                      (verifying_here ? Reference::host_bytes(options.problem) : 0),
                  available_host_bytes(), "memory");
 
     // No speed is reported for a solver that is plainly wrong. This also warms the device up.
-    self_check(*backend);
+    self_check(*backend, options.depth);
     if (options.self_check) {
         std::puts(self_check_passed);
         return;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "backend.hpp"
+#include "system/estimated_run.hpp"
 
 namespace heat {
 namespace {
@@ -19,6 +20,7 @@ namespace {
 constexpr std::int64_t most_cells = std::int64_t{1} << 44;
 constexpr std::int64_t most_steps = 1'000'000'000'000;
 constexpr std::int64_t most_frames = 10'000;
+constexpr int greatest_depth = 30;  // The exercise's tiles have 64 - 2 * depth columns.
 
 // Numbers stay text until `number` reads them: CLI11 would take 010 for 8, and accept NaN.
 struct Words {
@@ -29,6 +31,7 @@ struct Words {
     std::string dy = "0.01";
     std::string dt;
     std::string frames = "10";
+    std::optional<std::string> depth;
 };
 
 template <typename T>
@@ -52,6 +55,31 @@ double time_step(const std::string& text, double dx, double dy) {
     return std::min(dt, limit);
 }
 
+int depth_of(const std::string& text) {
+    const int depth = number("--depth", text, 2, greatest_depth);
+    if (depth % 2 != 0) throw Refusal("--depth must be even, so that pairs of cells stay aligned");
+    return depth;
+}
+
+// An estimate computes no temperatures, and runs on the simulator.
+void refuse_what_an_estimate_ignores(const CLI::App& app, const Options& options) {
+    for (const char* name : {"--verify", "--png", "--field", "--seed", "--dx", "--dy", "--dt"}) {
+        if (app.count(name) == 0) continue;
+        throw Refusal(fmt::format(
+            "{} does not go with --estimate, which computes no temperatures. To compute them with "
+            "no GPU, choose a small grid and use --device sim.",
+            name));
+    }
+    if (!options.device.empty() && options.device != "sim") {
+        throw Refusal(
+            fmt::format("--device {} does not go with --estimate, which runs on the simulator",
+                        options.device));
+    }
+    if (options.list) throw Refusal("--list does not go with --estimate");
+    if (options.gpu.empty()) throw Refusal("--gpu needs a name or a file");
+    if (options.steps == 0) throw Refusal("--estimate needs at least one step");
+}
+
 void interpret(Words words, Options& options) {
     if (words.size.empty()) words.size = {"2000", "2000", "500"};
     if (words.size.size() != 3) throw Refusal("give all of ROWS COLS STEPS, or none of them");
@@ -63,6 +91,8 @@ void interpret(Words words, Options& options) {
                                   cols, most_cells));
     }
     options.frames = number<std::int64_t>("--frames", words.frames, 1, most_frames);
+    if (words.depth) options.depth = depth_of(*words.depth);
+    if (words.depth && options.backend.empty()) options.backend = "cuda-temporal";
 
     const auto seed =
         number<std::uint64_t>("--seed", words.seed, 0, std::numeric_limits<std::uint64_t>::max());
@@ -77,7 +107,7 @@ void interpret(Words words, Options& options) {
 
 // Empty if the user asked for help, and has had it.
 std::optional<Options> parse(int count, char** values) {
-    Options options;
+    Options options{.gpu = course::default_estimated_gpu};
     Words words;
     CLI::App app("Solves the heat equation on a plate, and says how fast.", "./course heat");
     app.add_option("size", words.size, "ROWS COLS STEPS; by default 2000 2000 500")->type_name("");
@@ -86,7 +116,15 @@ std::optional<Options> parse(int count, char** values) {
     app.add_option("--device", options.device, "Where to run; the simulator only if you ask")
         ->check(CLI::IsMember({"cpu", "gpu", "sim"}));
     app.add_flag("--mine", options.mine, "Use your files in chapters/08-stencil");
-    app.add_flag("--list", options.list, "List the back ends, fastest first");
+    CLI::Option* list = app.add_flag("--list", options.list, "List the back ends, fastest first");
+    CLI::Option* estimate = app.add_flag("--estimate", options.estimate,
+                                         "Estimate the CUDA back ends' speed, with no GPU");
+    app.add_option("--gpu", options.gpu, "h100 (the default), h200, or a file from calibrate")
+        ->type_name("NAME")
+        ->needs(estimate);
+    app.add_option("--depth", words.depth, "Steps in one launch of cuda-temporal or cuda-tuned")
+        ->type_name("N")
+        ->excludes(list);
     app.add_flag("--verify", options.verify, "Compare every cell with the serial solver's");
     CLI::Option* png =
         app.add_option("--png", options.png_folder, "Write pictures of the field to this folder")
@@ -108,6 +146,7 @@ std::optional<Options> parse(int count, char** values) {
         "Examples:\n"
         "  ./course heat 400 400 20000 --png pictures\n"
         "  ./course heat 257 513 37 --mine --field random --dy 0.0125 --dt 4e-5 --verify\n"
+        "  ./course heat 16384 16384 240 --mine --estimate\n"
         "  mpirun -n 4 ./course heat --backend mpi");
     try {
         app.parse(count, values);
@@ -119,6 +158,7 @@ std::optional<Options> parse(int count, char** values) {
     }
     if (png->count() > 0 && options.png_folder.empty()) throw Refusal("--png needs a folder");
     interpret(words, options);
+    if (options.estimate) refuse_what_an_estimate_ignores(app, options);
     return options;
 }
 

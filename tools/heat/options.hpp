@@ -20,6 +20,9 @@ struct Options {
     bool verify = false;
     bool list = false;
     bool mine = false;
+    bool estimate = false;
+    std::string gpu;         // For the estimate: a name, or a file of constants.
+    int depth = 0;           // 0: the one in the solver's file.
     std::string build_into;  // For an installation: builds the back ends there, and runs none.
     bool self_check = false;
     int bench_samples = 0;  // For ./course bench: see sample.hpp.

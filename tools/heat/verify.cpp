@@ -67,9 +67,9 @@ double Reference::compare(Solver& solver) const {
                                          wrong == 1 ? "cell is wrong" : "cells are wrong"));
 }
 
-void self_check(Backend& backend) {
+void self_check(Backend& backend, int depth) {
     const Problem problem{19, 131, {0.3, 0.21, 0.14}, random_field(0)};
-    constexpr int steps = 11;
+    const int steps = std::max(11, depth + 3);
     const std::unique_ptr<Solver> solver = backend.start(problem);
     solver->advance(steps);
     Reference reference(problem);

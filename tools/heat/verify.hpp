@@ -33,7 +33,8 @@ private:
     std::int64_t steps_ = 0;
 };
 
-// Solves a small random problem, and throws if the result is wrong.
-void self_check(Backend& backend);
+// Solves a small random problem, and throws if the result is wrong. It takes more steps than
+// `depth`.
+void self_check(Backend& backend, int depth = 0);
 
 }  // namespace heat

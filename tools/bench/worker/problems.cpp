@@ -54,8 +54,10 @@ Bytes random_reals(int sequence, Index count) {
     });
 }
 
-Bytes random_bytes(Index count) {
-    return tabulate<std::uint8_t>(count, [](Index i) { return random_bits(1, i); });
+Bytes random_bytes(std::size_t first, std::size_t count) {
+    return tabulate<std::uint8_t>(static_cast<Index>(count), [=](Index i) {
+        return random_bits(1, static_cast<Index>(first) + i);
+    });
 }
 
 // Whole numbers from -8 to 8, never 0. Sums of them wander only some 10^5 from zero, so they are
@@ -104,7 +106,7 @@ void vector_add(Problem& p, Index n) {
 }
 
 void grayscale(Problem& p, Index n) {
-    p.a = random_bytes(3 * n * n);
+    p.a = random_bytes(0, 3 * n * n);
     const auto grey = [rgb = view<std::uint8_t>(p.a)](Index i) {
         return (299 * rgb[3 * i] + 587 * rgb[3 * i + 1] + 114 * rgb[3 * i + 2] + 500) / 1000;
     };
@@ -176,7 +178,7 @@ void convolution(Problem& p, Index n) {
 }
 
 void histogram(Problem& p, Index n) {
-    p.a = random_bytes(n);
+    p.a = random_bytes(0, n);
     std::vector<unsigned> bins(byte_values);
     for (const std::byte byte : p.a) ++bins[std::to_integer<int>(byte)];
     expect<unsigned>(p, tabulate<unsigned>(byte_values, [&](Index i) { return bins[i]; }));
@@ -226,6 +228,26 @@ Problem make_problem(const std::string& name, int n) {
         .ladder = name.substr(0, name.find('/')), .n = n, .scratch_bytes = library_scratch};
     makers.at(name)(problem, n);
     return problem;
+}
+
+Layout layout_of(const std::string& name, int n) {
+    constexpr std::size_t word = sizeof(float);
+    const std::size_t length = n;
+    const std::size_t row = length * word;
+    const std::size_t square = length * row;
+    const std::map<std::string, Layout> layouts = {
+        {"vector-add", {row, row, row}},
+        {"grayscale", {3 * length * length, 0, length * length}},
+        {"matvec", {square, row, row}},
+        {"matmul", {square, square, square}},
+        {"transpose", {square, 0, square}},
+        {"convolution", {square, word * filter_side * filter_side, square}},
+        {"histogram", {length, 0, word * byte_values, 0, random_bytes}},
+        {"reduction", {row, 0, word, row / 128}},
+        {"scan", {row, 0, row, row}}};
+    Layout layout = layouts.at(name.substr(0, name.find('/')));
+    layout.scratch += library_scratch;
+    return layout;
 }
 
 }  // namespace bench

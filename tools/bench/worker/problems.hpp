@@ -25,4 +25,17 @@ struct Problem {
 // transpose/copy or heat/copy.
 Problem make_problem(const std::string& name, int n);
 
+// The bytes of a problem's operands, for an estimate, which need not make them.
+struct Layout {
+    std::size_t a = 0;
+    std::size_t b = 0;
+    std::size_t out = 0;
+    std::size_t scratch = 0;
+    // Makes a part of `a`, if its values decide how long a kernel takes.
+    Bytes (*part_of_a)(std::size_t first, std::size_t count) = nullptr;
+};
+
+// For the problems of rungs that can be estimated.
+Layout layout_of(const std::string& name, int n);
+
 }  // namespace bench

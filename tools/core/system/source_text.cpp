@@ -53,6 +53,16 @@ BareCode bare_code(std::string_view source) {
     return code;
 }
 
+SourceSpan find_value(std::string_view source, std::string_view before) {
+    const BareCode code = bare_code(source);
+    const std::string bare = bare_code(before).text;
+    const std::size_t found = code.text.find(bare);
+    const std::size_t end = code.text.find_first_of(";)", found);
+    if (end == std::string::npos) return {};
+    const std::size_t start = code.offsets[found + bare.size()];
+    return {start, code.offsets[end] - start};
+}
+
 bool has_word(std::string_view source, std::string_view word) {
     const auto is_in_name = [&](std::size_t at) {
         return at < source.size() &&

@@ -15,6 +15,15 @@ struct BareCode {
 
 BareCode bare_code(std::string_view source);
 
+struct SourceSpan {
+    std::size_t start = 0;
+    std::size_t length = 0;
+};
+
+// The value after `before`, up to the next `;` or `)`. Of length 0 if the code has none: a student
+// may have left an earlier value in a comment.
+SourceSpan find_value(std::string_view source, std::string_view before);
+
 // Whether `word` is a whole keyword or name in the source, outside its comments.
 bool has_word(std::string_view source, std::string_view word);
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 #include "system/text.hpp"
@@ -12,7 +13,8 @@ namespace course {
 namespace {
 
 // A device's name is its driver's to choose, and may hold commas.
-std::string text_cell(const std::string& text) {
+std::string text_cell(std::string text) {
+    if (text.find_first_of("=+-@") == 0) text.insert(0, "'");  // Not a spreadsheet's formula.
     if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
     return '"' + replace_all(text, "\"", "\"\"") + '"';
 }
@@ -42,22 +44,42 @@ std::string rate_cells(const Timing& timing) {
 
 }  // namespace
 
+std::string three_figures(double value) {
+    if (!(value > 0) || std::isinf(value)) return "";
+    const int decimals = std::max(0, 2 - static_cast<int>(std::floor(std::log10(value))));
+    return fmt::format("{:.{}f}", value, decimals);
+}
+
+std::string time_text(double seconds) {
+    if (seconds < 1e-3) return three_figures(seconds * 1e6) + " us";
+    return seconds < 1 ? three_figures(seconds * 1e3) + " ms" : three_figures(seconds) + " s";
+}
+
 std::string timings_csv(const std::vector<Timing>& timings) {
     std::string csv =
         "Benchmark,Device,Device Name,Variant,Size,Block x,Block y,T,Skipped,Num Elements,FLOPs,"
         "Bytes,Samples,CPU Time (sec),Noise,GPU Time (sec),Noise,Elem/s (elem/sec),"
-        "GlobalMem BW (bytes/sec),BWUtil\n";
+        "GlobalMem BW (bytes/sec),BWUtil";
+    const bool has_estimates =
+        std::ranges::any_of(timings, [](const Timing& row) { return row.estimate.has_value(); });
+    const bool has_depths = std::ranges::any_of(timings, &Timing::depth);
+    csv += fmt::format("{}{}\n", has_estimates ? ",Estimated,Limited By" : "",
+                       has_depths ? ",Depth" : "");
     std::vector<std::string> devices;  // Numbered as they appear.
     for (const Timing& timing : timings) {
         const auto device = std::find(devices.begin(), devices.end(), timing.device);
         const auto number = device - devices.begin();
         if (device == devices.end()) devices.push_back(timing.device);
-        csv += fmt::format("{},{},{},{},{},{},{},{},No,{},{},{},{},{}\n", timing.benchmark, number,
-                           text_cell(timing.device), timing.variant, count_cell(timing.size),
+        // The name has the mark too, for programs that do not know the column Estimated.
+        const std::string name = timing.device + (timing.estimate ? " (estimated)" : "");
+        csv += fmt::format("{},{},{},{},{},{},{},{},No,{},{},{},{},{}", timing.benchmark, number,
+                           text_cell(name), timing.variant, count_cell(timing.size),
                            count_cell(timing.block_x), count_cell(timing.block_y), timing.type,
                            work_cells(timing.work), count_cell(timing.samples),
                            duration_cells(timing.host_time), duration_cells(timing.device_time),
                            rate_cells(timing));
+        if (has_estimates) csv += timing.estimate ? ",Yes," + timing.estimate->limited_by : ",No,";
+        csv += has_depths ? "," + count_cell(timing.depth) + "\n" : "\n";
     }
     return csv;
 }
