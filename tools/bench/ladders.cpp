@@ -259,7 +259,7 @@ void add_heat_backends(Ladder& ladder, bool mine) {
 void sweep_depths(Ladder& ladder, const std::vector<int>& depths, bool chosen) {
     std::vector<Rung> rungs;
     for (Rung rung : ladder.rungs) {
-        if (!chosen && rung.name != "cuda-temporal" && rung.name != ladder.baseline) continue;
+        if (!chosen && rung.name != "cuda-temporal") continue;
         for (const int depth : usual_depth(rung) > 1 ? depths : std::vector{0}) {
             rung.depth = depth;
             rungs.push_back(rung);

@@ -58,7 +58,7 @@ Words heat_command(bool mine);
 void add_heat_backends(Ladder& heat, bool mine);
 
 // Runs the back ends that have a depth at each of `depths`. Unless the user has `chosen` the rungs,
-// only cuda-temporal and the baseline stay.
+// only cuda-temporal stays.
 void sweep_depths(Ladder& heat, const std::vector<int>& depths, bool chosen);
 
 }  // namespace bench

@@ -43,7 +43,7 @@ bool fits_in_host(const Entry& entry, int size) {
 course::Timing blank_timing(const Entry& entry, int size) {
     const Ladder& ladder = *entry.ladder;
     const Rung& rung = *entry.rung;
-    return {.benchmark = ladder.name,
+    return {.benchmark = ladder.name + (rung.depth > 0 ? "-depth" : ""),
             .variant = rung.name,
             .size = size,
             .block_x = entry.shape.x,

@@ -27,6 +27,7 @@ METRICS = (
 class Line:
     label: str
     points: list[tuple[float, float]]
+    is_estimated: bool = False
 
 
 @dataclass
@@ -45,6 +46,7 @@ class Bar:
     label: str
     value: float
     role: str = "step"  # Or "tuned", or "library".
+    is_estimated: bool = False
 
 
 @dataclass
@@ -79,6 +81,20 @@ class Roofline:
 
 
 Chart = LineChart | BarChart | Roofline
+
+
+def estimate_notice(chart: Chart) -> str:
+    """What a picture must say if it shows any estimate. Empty if it shows none."""
+    if isinstance(chart, BarChart):
+        marks = [bar.is_estimated for panel in chart.panels for bar in panel.bars]
+    else:
+        lines = chart.lines if isinstance(chart, LineChart) else chart.kernels
+        marks = [line.is_estimated for line in lines]
+    if not any(marks):
+        return ""
+    if all(marks):
+        return "Estimated by warpsim, not measured"
+    return 'Those marked "estimated" come from warpsim, and were not measured'
 
 
 def with_prefix(value: float, unit: str = "") -> str:

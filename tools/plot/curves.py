@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterator
 
 from charts import Bar, BarChart, Chart, Line, LineChart, Metric, Panel, as_text
-from results import Result, axes_of, fastest, group_by, usual_device
+from results import DEPTH_SWEEP, Result, axes_of, fastest, group_by, usual_device
 from sheet import Refusal, Sheet, fold
 
 # These change how the work is done, and not how much there is. So a line takes the fastest.
@@ -45,6 +45,8 @@ def default_axis(results: list[Result]) -> str | None:
     """Size if it varies, else the axis with the most values. None if nothing varies."""
     counts = {name: len(values_of(results, name)) for name in axes_among(results)}
     varying = [name for name, count in counts.items() if count > 1 and fold(name) != "variant"]
+    if "Depth" in varying and results[0].benchmark == DEPTH_SWEEP:
+        return "Depth"
     if any(fold(name) in ("size", *BLOCK_SHAPE) for name in counts):
         if len(values_of(results, "Size")) > 1:
             return "Size"
@@ -80,7 +82,11 @@ def describe(result: Result, names: list[str]) -> list[str]:
 
 
 def label_rows(results: list[Result], names: list[str]) -> dict[str, list[Result]]:
-    """Groups the rows by a label that gives these columns, the file, and an unusual device."""
+    """Groups the rows by a label that gives these columns, the file, and an unusual device.
+
+    Estimates and measurements never share a label.
+    """
+    is_mixed = len({result.is_estimated for result in results}) > 1
     many_files = len({result.sheet for result in results}) > 1
     usual = usual_device(results)
     only_variant = results[0].variant if len(values_of(results, "Variant")) == 1 else ""
@@ -90,7 +96,8 @@ def label_rows(results: list[Result], names: list[str]) -> dict[str, list[Result
         parts += describe(result, [name for name in names if name != "Device Name"])
         if result.device not in (usual, ""):
             parts.append(result.device)
-        return ", ".join(parts) or only_variant or result.sheet.label
+        text = ", ".join(parts) or only_variant or result.sheet.label
+        return f"{text} (estimated)" if is_mixed and result.is_estimated else text
 
     return group_by(results, label)
 
@@ -129,7 +136,11 @@ def line_charts(
     categories = [as_text(value) for value in values] if is_words else []
     for metric in metrics:
         drawn = [
-            Line(label, sorted((x, metric.of(row)) for x, row in points if metric.of(row)))
+            Line(
+                label,
+                sorted((x, metric.of(row)) for x, row in points if metric.of(row)),
+                lines[label][0].is_estimated,
+            )
             for label, points in picks.items()
         ]
         if drawn := [line for line in drawn if line.points]:
@@ -144,7 +155,11 @@ def bar_charts(results: list[Result], metrics: list[Metric]) -> Iterator[BarChar
             for label, same in label_rows(rows, ["Benchmark", "Variant"]).items()
         }
         for metric in metrics:
-            bars = [Bar(label, metric.of(row)) for label, row in best.items() if metric.of(row)]
+            bars = [
+                Bar(label, metric.of(row), is_estimated=row.is_estimated)
+                for label, row in best.items()
+                if metric.of(row)
+            ]
             if bars:
                 panel = Panel(usual_device(rows), metric.unit, bars)
                 title = f"{sheet.label}: {metric.name}"

@@ -1,5 +1,6 @@
 """Draws charts with matplotlib."""
 
+import itertools
 import math
 import textwrap
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
-from charts import BarChart, Chart, LineChart, Panel, Roofline, as_text, with_prefix
+from charts import BarChart, Chart, LineChart, Panel, Roofline, as_text, estimate_notice, with_prefix
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -18,6 +19,8 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 MARKERS = "osD^vP<X>*h"
 ROLES = {"step": "#9ECAE8", "tuned": "#0072B2", "library": "#8C8C8C"}
 FAINT = "#555555"
+NOTICE = "#B34700"
+HATCH = "////"  # For a bar that is an estimate.
 LEGEND_ROWS = 24
 
 matplotlib.rcdefaults()
@@ -73,7 +76,9 @@ def power_of_two(value: float) -> str:
 
 
 def scale_x(axes: Axes, xs: list[float]) -> None:
-    if xs[0] > 0 and xs[-1] >= 8 * xs[0]:
+    if 5 < len(xs) <= 16 and len({b - a for a, b in itertools.pairwise(xs)}) == 1:
+        axes.set_xticks(xs)  # Evenly spaced, such as a sweep over depths.
+    elif xs[0] > 0 and xs[-1] >= 8 * xs[0]:
         # Near enough for a spreadsheet's 2.68E+08.
         if all(abs(math.log2(x) - round(math.log2(x))) < 0.01 for x in xs):
             axes.set_xscale("log", base=2)
@@ -95,7 +100,9 @@ def draw_lines(chart: LineChart) -> Figure:
     for index, line in enumerate(chart.lines):
         xs, ys = zip(*line.points, strict=True)
         dashes = ("-", "--", ":")[index // len(COLOURS) % 3]
-        handles += axes.plot(xs, ys, linestyle=dashes, markersize=5, **style(index))
+        hollow = {"markerfacecolor": "white"} if line.is_estimated else {}
+        dashes = "-." if line.is_estimated else dashes
+        handles += axes.plot(xs, ys, linestyle=dashes, markersize=5, **style(index), **hollow)
     points = [point for line in chart.lines for point in line.points]
     if chart.categories:
         labels = [wrap(category, 24) for category in chart.categories]
@@ -121,13 +128,17 @@ def draw_panel(axes: Axes, panel: Panel, slots: int, from_zero: bool) -> None:
     places = range(len(values))
     colours = [ROLES[bar.role if from_zero else "tuned"] for bar in panel.bars]
     if from_zero or max(values) < 50 * min(values):
-        axes.barh(places, values, height=0.72, color=colours)
+        shapes = axes.barh(places, values, height=0.72, color=colours)
+        for shape, bar in zip(shapes, panel.bars, strict=True):
+            if bar.is_estimated:
+                shape.set(hatch=HATCH, edgecolor="white", linewidth=0)
         axes.set_xlim(0, 1.45 * max(values))
         axes.set_xticks([])
         axes.spines["bottom"].set_visible(False)
     else:
         # A bar's length means nothing on a logarithmic scale.
-        axes.scatter(values, places, color=colours)
+        faces = ["white" if bar.is_estimated else ROLES["tuned"] for bar in panel.bars]
+        axes.scatter(values, places, facecolors=faces, edgecolors=colours)
         axes.set_xscale("log")
         axes.set_xlim(min(values) / 2, max(values) * 5)
         label_ticks(axes.xaxis, lambda x: with_prefix(x, panel.unit))
@@ -182,7 +193,7 @@ def draw_roofline(chart: Roofline) -> Figure:
         roofs.append((compute, "FLOP/s", (ridge, right), (compute.value, compute.value)))
     handles, labels = [], []
     for roof, unit, xs, ys in roofs:
-        dashes = "--" if roof.source == "the best measured" else "-"
+        dashes = "--" if roof.source.startswith("the best") else "-"
         handles += axes.plot(xs, ys, dashes, color=FAINT, linewidth=2)
         labels.append(f"{with_prefix(roof.value, unit)}: {roof.source}")
     for index, kernel in enumerate(chart.kernels):
@@ -213,5 +224,8 @@ def save(chart: Chart, path: Path) -> None:
         figure = draw_bars(chart)
     else:
         figure = draw_roofline(chart)
+    if notice := estimate_notice(chart):
+        top = 1.0 if isinstance(chart, BarChart) else 1.01
+        figure.text(0.5, top, notice, ha="center", va="bottom", color=NOTICE, fontweight="bold")
     unsigned = {"Software": None} if path.suffix == ".png" else {"Creator": None}
     figure.savefig(path, dpi=130, bbox_inches="tight", pad_inches=0.2, metadata=unsigned)

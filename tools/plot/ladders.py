@@ -1,7 +1,7 @@
 """The ladders: each benchmark's variants side by side, at its largest size."""
 
 from charts import COMPUTE_BOUND, Bar, BarChart, Panel, as_text
-from results import Result, fastest, group_by, usual_device
+from results import DEPTH_SWEEP, Result, fastest, group_by, usual_device
 
 LIBRARIES = ("copy", "cub", "cublas", "cudnn", "thrust")
 
@@ -12,15 +12,16 @@ def role_of(variant: str) -> str:
     return "tuned" if variant.endswith("tuned") else "step"
 
 
-def bar_label(rung: Result, usual: str) -> str:
-    if rung.device == usual:
-        return rung.variant
-    return f"{rung.variant} ({rung.device.removeprefix(usual + ', ')})"
+def bar_label(rung: Result, usual: str, is_mixed: bool) -> str:
+    notes = [] if rung.device == usual else [rung.device.removeprefix(usual + ", ")]
+    if is_mixed and rung.is_estimated:
+        notes.append("estimated")
+    return rung.variant + (f" ({', '.join(notes)})" if notes else "")
 
 
 def speeds(rungs: list[Result]) -> tuple[str, list[float]]:
     """In the unit that people quote for this kind of work."""
-    if all(rung.elements_per_second for rung in rungs) and rungs[0].benchmark == "heat":
+    if all(rung.elements_per_second for rung in rungs) and rungs[0].benchmark in ("heat", DEPTH_SWEEP):
         return "LUP/s", [rung.elements_per_second for rung in rungs]
     if all(rung.flops > COMPUTE_BOUND * rung.bytes_per_second * rung.seconds for rung in rungs):
         return "FLOP/s", [rung.flops / rung.seconds for rung in rungs]
@@ -31,33 +32,33 @@ def speeds(rungs: list[Result]) -> tuple[str, list[float]]:
 
 def ladder_charts(results: list[Result]) -> list[BarChart]:
     usable = [result for result in results if result.variant and result.size]
+    usable = [result for result in usable if result.benchmark != DEPTH_SWEEP] or usable
     ladders = group_by(usable, lambda result: (result.benchmark, result.sheet))
     # Where some benchmarks climb to a tuned kernel or a library, the others are no ladders.
+    # Estimates of a student's files have neither, so they stay, with their measurements.
+    estimated = {result.benchmark for result in usable if result.is_estimated}
     ladders = {
         key: rows
         for key, rows in ladders.items()
-        if any(role_of(row.variant) != "step" for row in rows)
+        if key[0] in estimated or any(role_of(row.variant) != "step" for row in rows)
     } or ladders
     chosen = {}
     for key, rows in ladders.items():
         largest = max(row.size for row in rows)
         at_largest = (row for row in rows if row.size == largest)
-        variants = group_by(at_largest, lambda row: (row.variant, row.device))
+        variants = group_by(at_largest, lambda row: (row.variant, row.device, row.is_estimated))
         chosen[key] = [fastest(shapes) for shapes in variants.values()]
     if not chosen:
         return []
 
     # The title names the usual device, and a bar any other.
     usual = usual_device([rung for rungs in chosen.values() for rung in rungs])
+    is_mixed = len({rung.is_estimated for rungs in chosen.values() for rung in rungs}) > 1
     panels = []
     for (benchmark, sheet), rungs in chosen.items():
         unit, values = speeds(rungs)
         bars = [
-            Bar(
-                bar_label(rung, usual),
-                value,
-                role_of(rung.variant),
-            )
+            Bar(bar_label(rung, usual, is_mixed), value, role_of(rung.variant), rung.is_estimated)
             for rung, value in zip(rungs, values, strict=True)
         ]
         # Slowest first, with the libraries last.

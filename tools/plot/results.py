@@ -1,4 +1,4 @@
-"""The measurements in files that have NVBench's columns."""
+"""The measurements and estimates in files that have NVBench's columns."""
 
 import os
 from collections.abc import Callable, Hashable, Iterable
@@ -9,7 +9,9 @@ from typing import TypeVar
 from sheet import Refusal, Sheet, fold, parse_number, read_sheet, refusal
 
 TIME_COLUMNS = ("GPU Time (sec)", "Batch GPU (sec)", "CPU Time (sec)")
-NOT_AXES = ("benchmark", "device", "skipped", "samples", "noise", "bwutil")
+NOT_AXES = ("benchmark", "device", "skipped", "samples", "noise", "bwutil", "estimated", "limited by")
+ESTIMATE_MARK = " (estimated)"  # After a device's name.
+DEPTH_SWEEP = "heat-depth"  # The benchmark that ./course bench heat --depth writes.
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
@@ -62,7 +64,15 @@ class Result:
     @property
     def device(self) -> str:
         # OpenCL's and MPI's rows have other words for the same GPU.
-        return self.text("Device Name").removeprefix("NVIDIA CUDA: ").removesuffix(", 1 rank")
+        name = self.text("Device Name").removesuffix(ESTIMATE_MARK)
+        return name.removeprefix("NVIDIA CUDA: ").removesuffix(", 1 rank")
+
+    @property
+    def is_estimated(self) -> bool:
+        """Either mark is enough: a user may have deleted a column, or joined two files."""
+        return fold(self.text("Estimated")) in ("yes", "true") or self.text("Device Name").endswith(
+            ESTIMATE_MARK
+        )
 
     @property
     def variant(self) -> str:

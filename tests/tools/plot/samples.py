@@ -19,6 +19,14 @@ add,0,Big GPU,tuned,100000,128,1,F32,No,100000,100000,800000,9,0.5,0.01,0.01,0.0
 add,1,Small CPU,cpu,1000,,,F32,No,1000,1000,8000,9,0.5,0.01,0.5,0.01,2000,16000,
 """
 
+ESTIMATES = (
+    OURS.splitlines()[0]
+    + """,Estimated,Limited By
+add,0,Big GPU (estimated),naive,1000,32,1,F32,No,1000,1000,8000,,,,0.001,,1e6,8e6,0.1,Yes,atomics
+add,0,Big GPU (estimated),naive,100000,32,1,F32,No,1e5,1e5,8e5,,,,0.0125,,8e6,6.4e7,0.8,Yes,barriers
+"""
+)
+
 # The second benchmark's own axis comes last, and a skipped row has no figures.
 NVBENCH = """\
 Benchmark,Device,Device Name,T,Items (pow2),Items,Width,Skipped,Reads (bytes),Samples,\

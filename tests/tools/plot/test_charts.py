@@ -2,9 +2,9 @@ import contextlib
 import io
 import unittest
 
-from charts import with_prefix
+from charts import estimate_notice, with_prefix
 from plot import file_names, parse_arguments, plan
-from samples import NVBENCH, OURS, FolderCase
+from samples import ESTIMATES, NVBENCH, OURS, ROOT, FolderCase
 from sheet import Refusal
 
 
@@ -125,6 +125,44 @@ class Charts(FolderCase):
         self.assertEqual(len(self.plan()), 6)
         (chart,) = self.plan("--kind", "roofline", "--flops-per-element", "2")
         self.assertEqual(chart.kernels[0].points, [(2 * 4.194e8 / 5e10, 2 * 4.194e8)])
+
+    def test_every_chart_of_estimates_says_so_while_either_mark_is_left(self):
+        unnamed = ESTIMATES.replace(" (estimated)", "")
+        no_column = "\n".join(line.rsplit(",", 2)[0] for line in ESTIMATES.splitlines())
+        for text in (ESTIMATES, unnamed, no_column):
+            self.write("a.csv", text)
+            charts = self.plan() + self.plan("--kind", "time", "--where", "Size=1000")
+            self.assertEqual(
+                list(map(estimate_notice, charts)), ["Estimated by warpsim, not measured"] * 6
+            )
+            self.assertEqual(lines(charts[0]), {"naive": [(1000, 0.001), (100000, 0.0125)]})
+        self.write("a.csv", OURS)
+        self.assertFalse(any(map(estimate_notice, self.plan())))
+
+    def test_an_estimate_is_never_taken_for_the_fastest_measurement(self):
+        self.write("a.csv", ESTIMATES + OURS.split("\n", 1)[1])
+        time, ladder, measured, estimated, _ = self.plan("--kind", "time", "ladders", "roofline")
+        self.assertEqual(lines(time)["naive"], [(1000, 0.002), (100000, 0.02)])
+        self.assertEqual(lines(time)["naive (estimated)"], [(1000, 0.001), (100000, 0.0125)])
+        self.assertEqual(
+            [(bar.label, bar.value, bar.is_estimated) for bar in ladder.panels[0].bars[:2]],
+            [("naive", 4e7, False), ("naive (estimated)", 6.4e7, True)],
+        )
+        for chart in (time, ladder):
+            self.assertIn('marked "estimated"', estimate_notice(chart))
+        self.assertEqual((measured.title, estimate_notice(measured)), ("Roofline of Big GPU", ""))
+        self.assertEqual(estimated.title, "Roofline of Big GPU (estimated)")
+
+    def test_a_sweep_is_drawn_against_its_depth(self):
+        recorded = ROOT / "benchmarks/results/h100"
+        self.write("sweep.csv", (recorded / "heat-depth.csv").read_bytes())
+        (chart,) = self.plan("--kind", "throughput")
+        self.assertEqual(chart.axis, "Depth")
+        points = lines(chart)["cuda-temporal, Size = 16,384"]
+        self.assertEqual([depth for depth, _ in points], list(range(2, 22, 2)))
+        self.write("heat.csv", (recorded / "heat.csv").read_bytes())
+        (panel,) = self.plan("--kind", "ladders")[0].panels
+        self.assertEqual(panel.title, "heat, size 16,384")
 
     def test_file_names_stay_in_the_folder_and_apart(self):
         names = ("../A b", "a/B", "é" * 300)

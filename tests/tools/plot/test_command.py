@@ -4,7 +4,7 @@ import sys
 import unittest
 from xml.etree import ElementTree
 
-from samples import OURS, ROOT, FolderCase
+from samples import ESTIMATES, OURS, ROOT, FolderCase
 
 if os.environ.get("COURSE_NO_MATPLOTLIB"):
     print("skipped: needs matplotlib: run tools/setup/install plot")
@@ -39,6 +39,16 @@ class Command(FolderCase):
             )
             self.assertIn(name, text)
             self.assertIn(variant, text)
+
+    def test_every_kind_of_picture_shows_that_it_has_estimates(self):
+        self.write("a.csv", ESTIMATES)
+        run = self.plot(
+            *("--path", "a.csv", "--output", "out", "--format", "svg"),
+            *("--kind", "time", "roofline", "ladders"),
+        )
+        self.assertEqual((run.returncode, run.stderr, len(run.stdout.split())), (0, "", 3))
+        for picture in run.stdout.split():
+            self.assertIn("Estimated by warpsim, not measured", (self.folder / picture).read_text())
 
     def test_a_python_without_matplotlib_is_passed_over(self):
         self.write("a.csv", OURS)
