@@ -210,9 +210,10 @@ std::string Rung::device() const {
     return file.ends_with(".cu") ? "cuda" : file.ends_with(".cl") ? "opencl" : "cpu";
 }
 
-// The libraries have no PTX for warpsim to run, and a copy is no kernel.
+// cuBLAS and cuDNN have no code for warpsim to run, and a copy is no kernel. CUB and Thrust choose
+// their kernels for the GPU, and on warpsim they would choose those for an older one.
 bool Rung::can_be_estimated() const {
-    if (origin != heat) return device() == "cuda" && (origin != own || file == "cccl.cu");
+    if (origin != heat) return device() == "cuda" && origin != own;
     return std::ranges::any_of(catalog().heat, [&](const course::HeatBackend& backend) {
         return backend.name == name && backend.device == "sim" && !backend.by_name;
     });

@@ -98,6 +98,12 @@ TEST_CASE("a bad request is refused before any work, and an older file is kept")
         {{"scan", "--md", "old.csv/a.md"}, "not a writable folder"},
         {{"scan", "--md", "./old.csv"}, "is not a table of ./course bench"},
         {{"scan", "--md", "notes.md"}, "is not a table of ./course bench"},
+        {{"scan", "--estimate"}, "is not a CSV file of estimates"},
+        {{"scan", "--estimate", "--samples", "3"}, "--samples does not go with --estimate"},
+        {{"scan", "--gpu", "h100"}, "requires --estimate"},
+        {{"scan", "--depth", "4"}, "--depth is for the heat ladder"},
+        {{"heat", "--depth", "4,5"}, "--depth must be even"},
+        {{"heat", "--depth", "4", "--variant", "serial"}, "--depth needs the variant"},
         {{"--device", "sim"}, "--help"}};
     if (!nvidia_gpu().missing.empty()) {
         cases.push_back({{"scan", "--variant", "tuned"}, "none of those rungs can run here"});
@@ -169,6 +175,44 @@ TEST_CASE("a CUDA file that does not compile, crashes, hangs or is wrong loses o
                "#include <unistd.h>\nvoid scan(const int*, int*, int*, int) { pause(); }\n");
     const Exit hang = tree.run({"--rehearse", "--size", "9", "--variant", "two-pass"}, "1");
     CHECK(has(hang.output, "a run did not finish in time"));
+}
+
+TEST_CASE("only a right rung is estimated, and every output says that it is an estimate", "[sim]") {
+    const StudentTree tree({"03-warps/shuffle-reduce", "05-cuda/scan"});
+    const std::string shuffle = "03-warps/shuffle-reduce/shuffle-reduce.cu";
+    tree.write(shuffle, "\xef\xbb\xbf" + replace_all(tree.solution(shuffle), "\n", "\r\n"));
+    tree.write("05-cuda/scan/scan.cu", "void scan(const int*, int*, int*, int) {}\n");
+    const ScratchFolder folder;
+    const fs::path csv = folder.path() / "a.csv";
+    const fs::path markdown = folder.path() / "a.md";
+    const Exit exit = tree.run({"reduction", "scan", "--estimate", "--variant",
+                                "cpu,shuffle,two-pass", "--csv", csv, "--md", markdown});
+    INFO(exit.output);
+    CHECK(exit.status == 1);
+    CHECK(has(exit.output, "Left out scan/two-pass:\n  at size 20000, wrong result"));
+    const Words rows = split_lines(read_file(csv));
+    REQUIRE(rows.size() == 2);
+    CHECK(rows[1].starts_with("reduction,0,NVIDIA H100 80GB HBM3 (estimated),shuffle,268435456,"));
+    CHECK(has(rows[1], ",Yes,"));
+    for (const std::string& text : {exit.output, read_file(markdown)}) {
+        CHECK(has(text, "These times are estimates, not measurements."));
+        CHECK(has(text, "Left out, because they cannot be estimated: cpu."));
+        CHECK(has(text, "## reduction, size 268435456, estimated for NVIDIA H100"));
+    }
+
+    // These files may be replaced, so the refusal is for the GPU.
+    const Exit unknown =
+        tree.run({"--estimate", "--gpu", "voodoo", "--csv", csv, "--md", markdown});
+    CHECK(unknown.status == 2);
+    CHECK(has(unknown.output, "bench: there is no GPU called `voodoo`"));
+    CHECK(split_lines(read_file(csv)) == rows);
+}
+
+TEST_CASE("the estimated sweep finds the depth that is best on the H100", "[sim]") {
+    const Exit exit = run_bench({"heat", "--depth", "4,8,12", "--estimate"});
+    INFO(exit.output);
+    CHECK(exit.status == 0);
+    CHECK(has(exit.output, "Of these depths, 8 is estimated to be the fastest"));
 }
 
 TEST_CASE("the worker refuses to time a simulator", "[sim]") {

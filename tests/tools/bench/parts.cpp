@@ -45,6 +45,23 @@ TEST_CASE("each check passes the plain loop, and notices one element that is wro
     }
 }
 
+TEST_CASE("an estimate's operands are as large as those that are checked") {
+    for (const Ladder& ladder : all_ladders()) {
+        for (const Rung& rung : ladder.rungs) {
+            if (!rung.can_be_estimated()) continue;
+            const std::string name = rung.problem.empty() ? ladder.name : rung.problem;
+            CAPTURE(name);
+            const Problem problem = make_problem(name, 130);
+            const Layout layout = layout_of(name, 130);
+            CHECK(layout.a == problem.a.size());
+            CHECK(layout.b == problem.b.size());
+            CHECK(layout.out == problem.out_bytes);
+            CHECK(layout.scratch == problem.scratch_bytes);
+            if (layout.part_of_a != nullptr) CHECK(layout.part_of_a(100, 30)[7] == problem.a[107]);
+        }
+    }
+}
+
 TEST_CASE("a block's shape is read from the code, however that is laid out") {
     const Knob pair{"dim3 block(", Knob::both};
     const std::string source = "\xef\xbb\xbf// dim3 block(1, 1);\r\ndim3  block( 64,4 );\r\n";
@@ -97,4 +114,16 @@ TEST_CASE("a time becomes rates, in the CSV and in the table") {
     CHECK(table({.name = "scan", .baseline = "cub"}, {ours, theirs})
               .find("| 32 x 8 | 2.00 us |  1.5% |   0.500 | 4.00 |    1.50 |  50.0% |") !=
           std::string::npos);
+}
+
+TEST_CASE("an estimate is marked in its device's name, and in columns after the usual ones") {
+    const course::Timing row{.benchmark = "x",
+                             .device = "=GPU",
+                             .variant = "v",
+                             .device_time = {.seconds = 0.25},
+                             .depth = 6,
+                             .estimate = course::EstimatedRun{.limited_by = "atomics"}};
+    CHECK(course::timings_csv({row}).ends_with(
+        ",BWUtil,Estimated,Limited By,Depth\n"
+        "x,0,'=GPU (estimated),v,,,,,No,,,,,,,0.25,,,,,Yes,atomics,6\n"));
 }

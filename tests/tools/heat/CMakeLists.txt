@@ -17,7 +17,7 @@ endforeach()
 
 if(TARGET warpsim)
     # With no GPU, the native cuda-tuned is still compiled: for Turing, the oldest that it promises.
-    add_dependencies(heat-command heat-cuda-tuned-gpu)
+    add_dependencies(heat-command heat-cuda-tuned-gpu warpsim_estimate)
     add_test(NAME heat-for-turing COMMAND heat --build-into turing --backend cuda-tuned --device gpu)
     set_tests_properties(heat-for-turing PROPERTIES LABELS heat)
     foreach(device sim gpu)

@@ -136,3 +136,28 @@ TEST_CASE("the MPI back end is right with CUDA ranks on the GPU", "[mpi-gpu]") {
         check_cells("--device gpu --backend mpi", {"3 5 4", "5001 6002 23"}, ranks);
     }
 }
+
+TEST_CASE("an estimate gives the ladder of the CUDA back ends", "[sim]") {
+    const course::Exit exit = run_heat("16384 16384 2000 --estimate");
+    expect(exit, 0, {"Estimates for NVIDIA H100 80GB HBM3, not measurements", "are left out"});
+    for (const std::string& backend : cuda_backends) expect(exit, 0, {"\n" + backend + " "});
+    CHECK_FALSE(says(exit, "Throughput"));
+
+    // An update moves 16 bytes, and the H100's memory moves at most 3,350 GB/s.
+    std::istringstream row(exit.output.substr(exit.output.find("\ncuda ")));
+    std::string word;
+    double speed = 0;
+    row >> word >> word >> word >> speed;
+    CHECK(speed > 100);
+    CHECK(speed < 3350.0 / 16);
+
+    expect(run_heat("9 9 1000000000 --estimate --backend cuda"), 0,
+           {"one_step<<<", "The others are taken to cost the same"});
+    expect(run_heat("30000 30000 1 --estimate"), 2, {"less than 4 GiB"});
+    expect(run_heat("--estimate --gpu voodoo"), 2, {"heat: there is no GPU called `voodoo`"});
+}
+
+TEST_CASE("another depth gives the same result", "[sim]") {
+    expect(run_heat("40 70 9 --depth 4 --device sim --verify"), 0, {"cuda-temporal", "Verified"});
+    expect(run_heat("--depth 4 --backend cuda --estimate"), 2, {"heat-cuda.cu has none"});
+}

@@ -14,6 +14,7 @@ TEST_CASE("the default run names its back end and meets the control value") {
             "Control temperature at end: 59.281239\nIterations took ",
             " seconds.\nThroughput: ", " GLUP/s\n"});
     CHECK_FALSE(says(exit, "warpsim"));
+    CHECK(says(exit, "--estimate") == !has_gpu);
 }
 
 TEST_CASE("other problems have no control value") {
@@ -44,6 +45,16 @@ TEST_CASE("bad arguments are refused by name") {
         {"--dy 0", "--dy must be a number"},
         {"--frames 3", "--png"},
         {"--fast", "--fast"},
+        {"--estimate --verify", "--verify does not go with --estimate"},
+        {"--estimate --png pictures", "--png does not go with --estimate"},
+        {"--estimate --field random", "--field does not go with --estimate"},
+        {"--estimate --device gpu", "--device gpu does not go with --estimate"},
+        {"--estimate --backend openmp", "openmp cannot be estimated"},
+        {"--estimate --backend mpi", "mpi cannot be estimated"},
+        {"5 5 0 --estimate", "at least one step"},
+        {"--gpu h100", "requires --estimate"},
+        {"--depth 7", "--depth must be even"},
+        {"--depth 32", "--depth must be a whole number from 2 to 30"},
     };
     for (const auto& [words, text] : cases) {
         INFO(words);

@@ -53,6 +53,8 @@ END
     run -0 --separate-stderr "${course[@]}" heat 100 100 1000
     [[ $output == *'at end: 48.969832'* ]]
     run -0 "${course[@]}" heat 40 70 9 --backend cuda-tuned --device sim --verify
+    run -0 "${course[@]}" heat 4096 4096 1 --backend cuda --estimate
+    [[ $output == *'not measurements'* ]]
     rm -rf 'my work'
     run -0 "${course[@]}" init 'my work'
     [[ -e "my work/chapters/$vector_add" ]]
