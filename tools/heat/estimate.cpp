@@ -19,6 +19,8 @@ namespace {
 constexpr std::int64_t most_sampled_steps = 1680;
 constexpr std::int64_t most_complete_steps = 120;
 
+constexpr std::int64_t fewest_uncached_cells = std::int64_t{4096} * 4096;
+
 using Field = std::unique_ptr<double, decltype(&cudaFree)>;
 
 Field allocate(Grid grid) {
@@ -58,6 +60,14 @@ void print_estimate(Solve* solve, const Problem& problem, std::int64_t steps) {
     course::EstimatedRun run = course::summarize_estimate(report);
     run.seconds *= static_cast<double>(steps) / static_cast<double>(taken);
 
+    // The launcher says in its own words what was checked, and what was not.
+    report.estimate->is_sampled = false;
+    report.estimate->is_fully_checked = true;
+    if (problem.cells() < fewest_uncached_cells) {
+        run.caveats.emplace_back(
+            "On a GPU, much of a grid this small stays in L2 between launches. That is not "
+            "modelled.");
+    }
     fmt::print("{}\n", warpsim::to_estimate_summary(report));
     if (taken < steps) {
         fmt::print("That is for the first {} steps. The others are taken to cost the same.\n",

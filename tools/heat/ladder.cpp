@@ -1,9 +1,11 @@
 #include "ladder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <map>
 
 #include "backend.hpp"
 #include "build/builder.hpp"
@@ -65,7 +67,9 @@ void print_ladder(const std::vector<Rung>& rungs, const Options& options) {
     fmt::print(row, "back end", "estimated time", "estimated GLUP/s", "registers", "warps",
                "limited by");
     const double updates = static_cast<double>(options.problem.cells()) * options.steps;
+    std::map<std::string, std::vector<std::string>> names_by_caveat;
     for (const auto& [name, run, details] : rungs) {
+        for (const std::string& caveat : run.caveats) names_by_caveat[caveat].push_back(name);
         const double speed = updates / run.seconds / 1e9;
         fmt::print(row, name, course::time_text(run.seconds), course::three_figures(speed),
                    run.registers, run.warps, run.limited_by);
@@ -74,11 +78,10 @@ void print_ladder(const std::vector<Rung>& rungs, const Options& options) {
         "\nThe registers are one thread's, and the warps are those on one multiprocessor.\n"
         "Each solver gave the right result on a small grid. At this size, the result is not "
         "checked.\n");
-    if (!options.backend.empty()) return;
-    for (const Rung& rung : rungs) {
-        for (const std::string& caveat : rung.run.caveats)
-            fmt::print("{}: {}\n", rung.name, caveat);
+    for (const auto& [caveat, names] : names_by_caveat) {
+        fmt::print("About {}: {}\n", fmt::join(names, ", "), caveat);
     }
+    if (!options.backend.empty()) return;
     fmt::print(
         "The CPU, directive, OpenCL and MPI back ends are left out: they cannot be estimated.\n"
         "For one solver's bytes, operations and costliest lines, add --backend NAME.\n");

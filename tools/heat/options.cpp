@@ -81,6 +81,7 @@ void refuse_what_an_estimate_ignores(const CLI::App& app, const Options& options
 }
 
 void interpret(Words words, Options& options) {
+    if (words.size.empty() && options.estimate) words.size = {"16384", "16384", "240"};
     if (words.size.empty()) words.size = {"2000", "2000", "500"};
     if (words.size.size() != 3) throw Refusal("give all of ROWS COLS STEPS, or none of them");
     const auto rows = number<std::int64_t>("ROWS", words.size[0], 1, most_cells);
@@ -110,7 +111,9 @@ std::optional<Options> parse(int count, char** values) {
     Options options{.gpu = course::default_estimated_gpu};
     Words words;
     CLI::App app("Solves the heat equation on a plate, and says how fast.", "./course heat");
-    app.add_option("size", words.size, "ROWS COLS STEPS; by default 2000 2000 500")->type_name("");
+    app.add_option("size", words.size,
+                   "ROWS COLS STEPS; by default 2000 2000 500, or for an estimate 16384 16384 240")
+        ->type_name("");
     app.add_option("--backend", options.backend, "One of those in --list; by default the fastest")
         ->type_name("NAME");
     app.add_option("--device", options.device, "Where to run; the simulator only if you ask")
@@ -146,7 +149,7 @@ std::optional<Options> parse(int count, char** values) {
         "Examples:\n"
         "  ./course heat 400 400 20000 --png pictures\n"
         "  ./course heat 257 513 37 --mine --field random --dy 0.0125 --dt 4e-5 --verify\n"
-        "  ./course heat 16384 16384 240 --mine --estimate\n"
+        "  ./course heat --mine --estimate\n"
         "  mpirun -n 4 ./course heat --backend mpi");
     try {
         app.parse(count, values);

@@ -94,7 +94,7 @@ def estimate_notice(chart: Chart) -> str:
         return ""
     if all(marks):
         return "Estimated by warpsim, not measured"
-    return 'Those marked "estimated" come from warpsim, and were not measured'
+    return 'Results marked "estimated" come from warpsim, and were not measured'
 
 
 def with_prefix(value: float, unit: str = "") -> str:
