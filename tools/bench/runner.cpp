@@ -194,6 +194,8 @@ void Runner::estimate(Entry& entry, int size, std::vector<course::Timing>& timin
         if (checks.empty() && entry.fault.empty()) entry.fault = "its result could not be checked";
         if (checks.empty()) return;
     }
+    // A back end may have to be built first, and says nothing meanwhile.
+    if (entry.rung->origin == Origin::heat) fmt::print(stderr, "Estimating {}...\n", title(entry));
     course::Exit exit = course::run_captured(estimate_command(entry, size, options_),
                                              std::chrono::minutes(10) * course::time_factor());
     const std::optional<course::EstimatedRun> run = course::find_estimate(exit.output);
