@@ -180,14 +180,19 @@ def read_results(paths: list[Path]) -> list[Result]:
     sheets, results, faults = [], [], []
     for file in find_files(paths):
         try:
-            sheets.append(read_sheet(file))
-            results += results_in(sheets[-1])
+            sheet = read_sheet(file)
+            if file not in paths and sheet.header[:2] == ["program", "kernel"]:
+                continue  # The times that the estimate is compared with, which lie beside ladders.
+            sheets.append(sheet)
+            results += results_in(sheet)
         except Refusal as fault:
             faults.append(str(fault))
         except OSError as error:
             faults.append(f"{file}: {error.strerror}")
     if faults:
         raise Refusal("\n".join(faults))
+    if not sheets:
+        raise Refusal("none of the .csv files is from ./course bench or NVBench")
     if not results:
         raise Refusal("\n".join(f"{sheet.path}: no row has a measurement" for sheet in sheets))
     label_sheets(sheets)

@@ -154,15 +154,15 @@ class Charts(FolderCase):
         self.assertEqual(estimated.title, "Roofline of Big GPU (estimated)")
 
     def test_a_sweep_is_drawn_against_its_depth(self):
-        recorded = ROOT / "benchmarks/results/h100"
-        self.write("sweep.csv", (recorded / "heat-depth.csv").read_bytes())
+        self.write("sweep.csv", (ROOT / "benchmarks/results/h100/heat-depth.csv").read_bytes())
         (chart,) = self.plan("--kind", "throughput")
         self.assertEqual(chart.axis, "Depth")
         points = lines(chart)["cuda-temporal, Size = 16,384"]
         self.assertEqual([depth for depth, _ in points], list(range(2, 22, 2)))
-        self.write("heat.csv", (recorded / "heat.csv").read_bytes())
-        (panel,) = self.plan("--kind", "ladders")[0].panels
-        self.assertEqual(panel.title, "heat, size 16,384")
+
+    def test_the_recorded_results_give_ten_ladders(self):
+        self.folder = ROOT / "benchmarks/results/h100"
+        self.assertEqual(len(self.plan("--kind", "ladders")[0].panels), 10)
 
     def test_file_names_stay_in_the_folder_and_apart(self):
         names = ("../A b", "a/B", "é" * 300)
