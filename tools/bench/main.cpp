@@ -15,6 +15,12 @@
 namespace bench {
 namespace {
 
+constexpr const char* about_estimates =
+    "Each rung first runs on warpsim at a small size, where its result is checked. At the sizes\n"
+    "below, large launches run only a sample of their blocks, and the result is not checked.\n"
+    "The speed-up is over the first row. The registers are one thread's, and the warps are\n"
+    "those on one multiprocessor.\n\n";
+
 template <typename T>
 bool has(const std::vector<T>& values, const T& value) {
     return std::find(values.begin(), values.end(), value) != values.end();
@@ -145,16 +151,7 @@ int run(Options options) {
                      : "The exercises' rungs are the solutions. For your files, add --mine.\n\n";
     if (options.estimate) {
         prepare_estimates(options);
-        markdown = fmt::format(
-            "{}\n{}"
-            "Each rung first runs on warpsim at a small size, where its result is checked. At the "
-            "sizes\n"
-            "below, large launches run only a sample of their blocks, and the result is not "
-            "checked.\n"
-            "The speed-up is over the first row. The registers are one thread's, and the warps "
-            "are\n"
-            "those on one multiprocessor.\n\n",
-            estimates_heading, markdown);
+        markdown = fmt::format("{}\n{}{}", estimates_heading, markdown, about_estimates);
     }
     std::vector<Entry> entries = plan(ladders, options, markdown);
     fmt::print("{}", markdown);

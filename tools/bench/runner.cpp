@@ -174,7 +174,12 @@ void Runner::run_batch(Batch batch, std::vector<course::Timing>& timings) {
         course::write_file(report, "");
         const course::Exit exit = course::run_captured(
             {worker_command(batch, report), {course::not_estimating}}, std::chrono::hours(24));
+        Entry& last = *batch.entries.back();
         batch.collect(course::read_file(report), timings);
+        // warpsim reports a fault such as a race when the worker ends, after a right result too.
+        if (options_.estimate && batch.entries.empty() && !exit.succeeded()) {
+            batch.entries.push_back(&last);
+        }
         if (batch.entries.empty() || exit.status == left_out_status) return;
         if (exit.status == unavailable_status) return skip(course::trim(exit.output));
 
@@ -192,7 +197,7 @@ void Runner::estimate(Entry& entry, int size, std::vector<course::Timing>& timin
         std::vector<course::Timing> checks;
         run_batch({{&entry}, entry.ladder->checked_size}, checks);
         if (checks.empty() && entry.fault.empty()) entry.fault = "its result could not be checked";
-        if (checks.empty()) return;
+        if (!entry.fault.empty()) return;
     }
     // A back end may have to be built first, and says nothing meanwhile.
     if (entry.rung->origin == Origin::heat) fmt::print(stderr, "Estimating {}...\n", title(entry));

@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
-from charts import BarChart, Chart, LineChart, Panel, Roofline, as_text, estimate_notice, with_prefix
+from charts import (
+    BarChart,
+    Chart,
+    LineChart,
+    Panel,
+    Roofline,
+    as_text,
+    estimate_notice,
+    with_prefix,
+)
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch

@@ -21,7 +21,10 @@ def bar_label(rung: Result, usual: str, is_mixed: bool) -> str:
 
 def speeds(rungs: list[Result]) -> tuple[str, list[float]]:
     """In the unit that people quote for this kind of work."""
-    if all(rung.elements_per_second for rung in rungs) and rungs[0].benchmark in ("heat", DEPTH_SWEEP):
+    if all(rung.elements_per_second for rung in rungs) and rungs[0].benchmark in (
+        "heat",
+        DEPTH_SWEEP,
+    ):
         return "LUP/s", [rung.elements_per_second for rung in rungs]
     if all(rung.flops > COMPUTE_BOUND * rung.bytes_per_second * rung.seconds for rung in rungs):
         return "FLOP/s", [rung.flops / rung.seconds for rung in rungs]

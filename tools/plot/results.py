@@ -9,7 +9,16 @@ from typing import TypeVar
 from sheet import Refusal, Sheet, fold, parse_number, read_sheet, refusal
 
 TIME_COLUMNS = ("GPU Time (sec)", "Batch GPU (sec)", "CPU Time (sec)")
-NOT_AXES = ("benchmark", "device", "skipped", "samples", "noise", "bwutil", "estimated", "limited by")
+NOT_AXES = (
+    "benchmark",
+    "device",
+    "skipped",
+    "samples",
+    "noise",
+    "bwutil",
+    "estimated",
+    "limited by",
+)
 ESTIMATE_MARK = " (estimated)"  # After a device's name.
 DEPTH_SWEEP = "heat-depth"  # The benchmark that ./course bench heat --depth writes.
 

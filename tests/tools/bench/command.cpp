@@ -208,6 +208,24 @@ TEST_CASE("only a right rung is estimated, and every output says that it is an e
     CHECK(split_lines(read_file(csv)) == rows);
 }
 
+TEST_CASE("a rung with a fault gets no estimate, even if its result is right", "[sim]") {
+    const StudentTree tree({"05-cuda/scan"});
+    tree.write("05-cuda/scan/scan.cu", R"(
+        __global__ void add_up(const int* in, int* out, int* scratch, int n) {
+            if (n > 1000000) return;
+            *scratch = threadIdx.x;
+            for (int i = 0, sum = 0; threadIdx.x == 0 && i < n; ++i) out[i] = sum += in[i];
+        }
+        void scan(const int* in, int* out, int* scratch, int n) {
+            add_up<<<1, 64>>>(in, out, scratch, n);
+        })");
+    const Exit exit = tree.run({"scan", "--estimate", "--variant", "two-pass"});
+    INFO(exit.output);
+    CHECK(exit.status == 1);
+    CHECK(has(exit.output, "[race]"));
+    CHECK_FALSE(has(exit.output, "## scan"));
+}
+
 TEST_CASE("the estimated sweep finds the depth that is best on the H100", "[sim]") {
     const Exit exit = run_bench({"heat", "--depth", "4,8,12", "--estimate"});
     INFO(exit.output);
