@@ -29,3 +29,9 @@ add_dependencies(course-first-check course course_support)
 if(TARGET course_cuda_sim)
     add_dependencies(course-first-check course_cuda_sim warpsim)
 endif()
+
+# The same for `./course run`.
+add_custom_target(course-run)
+if(TARGET warpsim)
+    add_dependencies(course-run warpsim warpsim_estimate)
+endif()

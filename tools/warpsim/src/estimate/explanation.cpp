@@ -26,7 +26,8 @@ Limit limit_of(const Estimate& estimate, const GridTime& time, const Placement& 
     double other_stalls = 0;
     for (const Usage::Line& line : usage.lines) other_stalls += line.stalls;
     if (usage.barrier_waits > other_stalls) return Limit::barriers;
-    if (*top >= busy) return unit;
+    // Warps do not wait for these two until they are saturated.
+    if (*top >= busy && unit != Limit::atomics && unit != Limit::block_starts) return unit;
     return usage.barrier_waits > usage.memory_waits ? Limit::barriers : Limit::latency;
 }
 
