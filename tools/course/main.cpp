@@ -55,7 +55,7 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
     // FILE may be left out, so the word that follows may be an exercise.
     const auto take_html = [&options](const CLI::results_t& words) {
         options.html = true;
-        const std::string& word = words.front();
+        const std::string word = words.empty() ? "" : words.front();
         if (word.ends_with(".html") || word.ends_with(".htm")) {
             options.html_file = word;
         } else if (!word.empty()) {
