@@ -1,7 +1,7 @@
 """Compare warpsim's estimates with the measured times: accuracy.py [--only GROUP] [GPU...]
 
-It needs no GPU. For each GPU, it writes estimates.csv and estimates.svg beside the measurements,
-and prints the errors. README.md describes them.
+It needs no GPU. For each GPU, it writes a table and a plot to benchmarks/results/estimates, and
+prints the errors.
 """
 
 import argparse
@@ -119,8 +119,8 @@ def main() -> None:
             print(f"{gpu}, {group}: {summary(own)}", flush=True)
             kernels += own
         if not options.only:
-            write_table(kernels, RESULTS / gpu / "estimates.csv")
-            draw(kernels, gpu, RESULTS / gpu / "estimates.svg")
+            write_table(kernels, RESULTS / "estimates" / f"{gpu}.csv")
+            draw(kernels, gpu, RESULTS / "estimates" / f"{gpu}.svg")
 
 
 if __name__ == "__main__":

@@ -26,8 +26,8 @@ function explanationOf(group) {
   const facts = {
     "launches": group.launches > 1 && `${whole(group.launches)}, which take ${group.total_time} together. These figures are for the slowest.`,
     "occupancy": occupancyText(group),
-    "bytes": `${withPrefix(roofline.bytes, "B")} of device memory, at ${withPrefix(roofline.bytes / group.seconds, "B/s")}; ` +
-      `${withPrefix(group.l2_bytes, "B")} of L2`,
+    "bytes": `${withPrefix(roofline.bytes, "B")} to and from device memory, at ${withPrefix(roofline.bytes / group.seconds, "B/s")}; ` +
+      `${withPrefix(group.l2_bytes, "B")} to and from L2`,
     "operations": roofline.operations === 0 ? "no floating-point operations" :
       `${withPrefix(roofline.operations, "FLOP")}, at ${withPrefix(rateOf(group), "FLOP/s")}; ${intensityText(intensityOf(group))} FLOP/byte`,
     "sample": group.blocks_run < group.blocks && `${whole(group.blocks_run)} of ${counted(group.blocks, "block")}`,

@@ -65,8 +65,9 @@ Roofline roofline_of(const Operations& operations, double scale, double bytes, c
             peak(unit), gpu.memory_read_bytes_per_second};
 }
 
-std::vector<std::string> caveats_of(const Estimate& estimate, const Recorder& recorded,
-                                    const MachineCode& code, const Placement& placed) {
+std::vector<std::string> caveats_of(const Estimate& estimate, const GridTime& time,
+                                    const Recorder& recorded, const MachineCode& code,
+                                    const Placement& placed) {
     std::vector<std::string> caveats;
     const auto add = [&](bool applies, const char* text) {
         if (applies) caveats.emplace_back(text);
@@ -96,7 +97,12 @@ std::vector<std::string> caveats_of(const Estimate& estimate, const Recorder& re
     add(code.spill_bytes > 0,
         "The compiler spills registers to local memory. The estimate assumes that the spills stay "
         "in the caches.");
-    add(estimate.limited_by == Limit::atomics,
+    const auto takes_long = [&](double cycles) {
+        return cycles * time.usage_scale > time.cycles / 3;
+    };
+    add(takes_long(time.usage.l2_scattered_stores),
+        "Each lane stores to a line of its own. The estimate of such stores can be off by half.");
+    add(estimate.limited_by == Limit::atomics || takes_long(time.usage.l2_atomics),
         "The time of atomics that meet at one address depends on their order, and can differ by a "
         "factor of two.");
     add(any_buffer([](const TracedBuffer& buffer) { return buffer.kind == RegionKind::managed; }),
@@ -140,7 +146,7 @@ Estimate explain(const GridTime& time, const Recorder& recorded, const MachineCo
         const std::vector<HotLine> lines = hot_lines(usage, Limit::fp64, sources);
         if (!lines.empty()) estimate.unexpected_double = lines.front();
     }
-    estimate.caveats = caveats_of(estimate, recorded, code, placed);
+    estimate.caveats = caveats_of(estimate, time, recorded, code, placed);
     return estimate;
 }
 

@@ -134,7 +134,7 @@ std::string kernel_text(const EstimatedGroup& group, const RunEstimate& run, Sou
                                 grouped(group.launches), duration_text(group.seconds)));
     }
     text += row("occupancy", occupancy_text(launch));
-    text += row("bytes", fmt::format("{} of device memory, at {}; {} of L2",
+    text += row("bytes", fmt::format("{} to and from device memory, at {}; {} to and from L2",
                                      with_prefix(estimate.roofline.bytes, "B"),
                                      with_prefix(estimate.roofline.bytes / estimate.seconds, "B/s"),
                                      with_prefix(estimate.l2_bytes, "B")));
@@ -218,18 +218,32 @@ std::string to_estimate_summary(const Report& report) {
         text += fmt::format("Shorter launches, which the report lists: about {} for {}\n",
                             duration_text(seconds_left_out), grouped(left_out));
     }
-    if (const auto failed = std::ranges::find_if(report.launches, [](const Launch& launch) { return !launch.estimate; }); failed != report.launches.end()) {
-text += wrapped("", fmt::format("{} has no estimate, because it did not run to its end.{}", launch_text(*failed), run.is_sampled ? " The cause may be an input that a sampled launch did not finish writing." : ""));
-}
-text += copies_text(report);
+    if (const auto failed = std::ranges::find_if(
+            report.launches, [](const Launch& launch) { return !launch.estimate; });
+        failed != report.launches.end()) {
+        text += wrapped(
+            "",
+            fmt::format(
+                "{} has no estimate, because it did not run to its end.{}", launch_text(*failed),
+                run.is_sampled
+                    ? " The cause may be an input that a sampled launch did not finish writing."
+                    : ""));
+    }
+    text += copies_text(report);
     text += fmt::format("All of this together: about {}, without the host's own computing\n",
                         duration_text(run.seconds));
     text += "\n";
     if (run.is_sampled) {
-        text += wrapped("", "Only a sample of the blocks ran, so the program's results are incomplete. If it checks them, that check will fail.");
+        text += wrapped("",
+                        "Only a sample of the blocks ran, so the program's results are incomplete. "
+                        "If it checks them, that check will fail.");
     }
-    text += wrapped("", run.is_fully_checked ? "There was no debug pass, so faults that the optimiser removes were not looked for."
-                                             : "Only the start of the run was checked for races and uninitialized memory, and there was no debug pass. To check everything, run a small input without an estimate.");
+    text += wrapped(
+        "",
+        run.is_fully_checked
+            ? "There was no debug pass, so faults that the optimiser removes were not looked for."
+            : "Only the start of the run was checked for races and uninitialized memory, and there "
+              "was no debug pass. To check everything, run a small input without an estimate.");
     return text;
 }
 

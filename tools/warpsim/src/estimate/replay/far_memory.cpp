@@ -173,6 +173,8 @@ FarMemory::Sent FarMemory::write(const Transfer& transfer, bool is_merged, doubl
     };
     usage_.l2_bytes += count * sector_bytes;
     transfer.source->units[index_of(Limit::l2)] += cycles(l2_write_);
+    if (transfer.is_isolated && whole_sectors_of(transfer.access->words) == 0)
+        usage_.l2_scattered_stores += cycles(l2_write_);
     const double at_l2 = l2_.serve(link_out_.serve(now, cycles(link_write_)), cycles(l2_write_));
     return {link_out_.free_at, make_dirty(transfer, at_l2)};
 }
@@ -186,6 +188,8 @@ FarMemory::Sent FarMemory::atomic(const Transfer& transfer, bool is_float, bool 
         return std::max(cost.sector, cost.line * passes / 4);
     };
     usage_.l2_bytes += passes * sector_bytes;
+    usage_.l2_atomics += cycles(l2_atomic_);
+    transfer.source->units[index_of(Limit::l2)] += cycles(l2_atomic_);
     double time = l2_.serve(link_out_.serve(now, cycles(link_write_)), cycles(l2_atomic_));
     make_dirty(transfer, time);
 

@@ -45,6 +45,8 @@ struct Usage {
     double instructions = 0;
     double memory_bytes = 0;
     double l2_bytes = 0;
+    double l2_atomics = 0;           // Cycles of L2.
+    double l2_scattered_stores = 0;  // Likewise, for stores that fill no sector.
     double memory_waits = 0;
     double barrier_waits = 0;
     double contended_atomics = 0;  // Cycles of waiting for other warps' compare-and-swap loops.
