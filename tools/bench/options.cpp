@@ -65,6 +65,7 @@ std::optional<Options> parse_options(int count, char** values) {
         app.add_flag("--estimate", options.estimate, "Estimate the CUDA rungs' times, with no GPU");
     app.add_option("--gpu", options.gpu, "h100 (the default), h200, or a file from calibrate")
         ->type_name("NAME")
+        ->check([](const std::string& name) { return name.empty() ? "needs a name" : ""; })
         ->needs(estimate);
     app.add_option("--samples", samples, "Timed runs of each; by default 5 to 200")->type_name("N");
     app.add_option("--csv", csv, "Write the results in NVBench's columns")->type_name("FILE");

@@ -97,6 +97,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
                           "Estimate each launch's time on a GPU, and say what limits it");
     command->add_option("--gpu", options.gpu, "h100 (the default), h200, or a file from calibrate")
         ->type_name("NAME")
+        ->check([](const std::string& name) { return name.empty() ? "needs a name" : ""; })
         ->needs(estimate);
     command->add_option("--compare", options.compare, "Show what changed since this --report")
         ->type_name("FILE")

@@ -124,6 +124,7 @@ std::optional<Options> parse(int count, char** values) {
                                          "Estimate the CUDA back ends' speed, with no GPU");
     app.add_option("--gpu", options.gpu, "h100 (the default), h200, or a file from calibrate")
         ->type_name("NAME")
+        ->check([](const std::string& name) { return name.empty() ? "needs a name" : ""; })
         ->needs(estimate);
     app.add_option("--depth", words.depth, "Steps in one launch of cuda-temporal or cuda-tuned")
         ->type_name("N")

@@ -75,7 +75,7 @@ function showEstimate(kernel, chosen) {
 function showRunEstimate(choose) {
   const run = report.estimate;
   const omissions = [
-    run.is_sampled && "Only a sample of the blocks ran. The counts are scaled to the whole grid, and the program's results are incomplete.",
+    run.is_sampled && "Only a sample of the work ran. The counts are scaled to the whole grid, and the program's results are incomplete.",
     !run.is_fully_checked && "Not all of the run was checked for faults. To check all of it, run a small input without an estimate.",
   ].filter(Boolean);
   byId("notes").append(html("p", {}, `The times are estimates for ${run.gpu}. They come from a model, and are not measured. ` +

@@ -13,7 +13,8 @@ namespace {
 
 const fs::path h100_file = sources / "../gpus/h100.json";
 
-Outcome estimate(const fs::path& program, const Words& arguments = {}, const std::string& gpu = "h100") {
+Outcome estimate(const fs::path& program, const Words& arguments = {},
+                 const std::string& gpu = "h100") {
     return simulate(program, arguments, {"WARPSIM_ESTIMATE=" + gpu});
 }
 
@@ -68,7 +69,8 @@ TEST_CASE("each limit is named, and the time and instructions are near an H100's
         INFO(name << ' ' << launch.at("estimated_seconds") << launch.at("estimate") << real);
         CHECK(is_within(1.4, launch.at("estimated_seconds"), real.at("seconds")));
         if (name != "uneven_blocks") {
-            CHECK(is_within(1.15, launch.at("estimate").at("machine_instructions"), real.at("instructions")));
+            CHECK(is_within(1.15, launch.at("estimate").at("machine_instructions"),
+                            real.at("instructions")));
         }
         std::ranges::replace(name, '_', '-');
         CHECK(launch.at("limited_by") == name);
@@ -83,18 +85,22 @@ TEST_CASE("the costliest line is the marked one") {
     int number = 0;
     for (std::string line; std::getline(text, line);) {
         ++number;
-        if (line.starts_with(start)) kernel = line.substr(start.size(), line.find('(') - start.size());
+        if (line.starts_with(start))
+            kernel = line.substr(start.size(), line.find('(') - start.size());
         if (!line.ends_with("// hot")) continue;
         ++marks;
         INFO(kernel);
-        CHECK(launch_of(limits_on_h100(), kernel).at("estimate").at("hot_lines").at(0).at("line") == number);
+        CHECK(launch_of(limits_on_h100(), kernel).at("estimate").at("hot_lines").at(0).at("line") ==
+              number);
     }
     CHECK(marks == 10);
 }
 
 TEST_CASE("occupancy, bytes and operations are those of the whole grid") {
     const Outcome& outcome = limits_on_h100();
-    const auto occupancy = [&](const char* kernel) { return launch_of(outcome, kernel)["estimate"]["occupancy"]; };
+    const auto occupancy = [&](const char* kernel) {
+        return launch_of(outcome, kernel)["estimate"]["occupancy"];
+    };
     CHECK(occupancy("l2")["warps"] == 64);
     CHECK(occupancy("block_starts")["warps"] == 32);
     CHECK(occupancy("block_starts")["capped_by"] == "blocks");
@@ -102,14 +108,14 @@ TEST_CASE("occupancy, bytes and operations are those of the whole grid") {
     CHECK(occupancy("too_few_warps")["capped_by"] == "grid");
 
     const json copy = launch_of(outcome, "device_memory");
-    
+
     CHECK(copy["global_load_bytes"] == 1 << 26);
     CHECK(is_within(1.01, copy["estimate"]["l2_bytes"], 1 << 27));
     const json doubles = launch_of(outcome, "fp64")["estimate"];
     CHECK(doubles["roofline"]["operations"] == 2.0 * 512 * 4096 * 256);
     CHECK(doubles["roofline"]["unit"] == "fp64");
-CHECK(doubles["blocks_run"] < 4096);
-CHECK(launch_of(outcome, "fp64")["global_load_bytes"] == 4 * 4096 * 256);
+    CHECK(doubles["blocks_run"] < 4096);
+    CHECK(launch_of(outcome, "fp64")["global_load_bytes"] == 4 * 4096 * 256);
     CHECK(!doubles["unexpected_double"].is_null());
     CHECK(launch_of(outcome, "instruction_issue")["estimate"]["unexpected_double"].is_null());
     CHECK(says(outcome.errors, "are not measured"));
@@ -144,7 +150,8 @@ TEST_CASE("blocks that were left out cause no fault, and the run says that it is
     CHECK(says(outcome.errors, "results are incomplete"));
     CHECK(says(outcome.errors, "Only the start of the run was checked"));
     CHECK(launch_of(outcome, "add_index")["estimate"]["caveats"].empty());
-    CHECK(says(launch_of(outcome, "scatter")["estimate"]["caveats"].at(0), "did not finish writing"));
+    CHECK(
+        says(launch_of(outcome, "scatter")["estimate"]["caveats"].at(0), "did not finish writing"));
 }
 
 TEST_CASE("a kernel that only makes data runs whole, so that the next one has it") {
@@ -165,7 +172,8 @@ TEST_CASE("faults in the sampled blocks are reported") {
 TEST_CASE("a repeated launch counts each time, up to a limit") {
     const Outcome outcome = estimate("sampling", {"repeated", "fixed"});
     CHECK(outcome.report.at("launches").size() == 300);
-    CHECK(is_within(1.02, outcome.report["estimate"]["seconds"], 300 * seconds_of(outcome, "add_index")));
+    CHECK(is_within(1.02, outcome.report["estimate"]["seconds"],
+                    300 * seconds_of(outcome, "add_index")));
     const Outcome endless = estimate("sampling", {"repeated"});
     CHECK(endless.status == 2);
     CHECK(says(endless.errors, "fixed number of rounds"));
@@ -184,7 +192,23 @@ TEST_CASE("blocks that wait for each other finish, with a caution") {
 TEST_CASE("blocks share the work of a queue") {
     const Outcome outcome = estimate("sampling", {"queue"});
     CHECK(is_within(2, seconds_of(outcome, "from_queue"), seconds_of(outcome, "by_block")));
-    CHECK(launch_of(outcome, "from_queue")["float_operations"] == launch_of(outcome, "by_block")["float_operations"]);
+    CHECK(launch_of(outcome, "from_queue")["float_operations"] ==
+          launch_of(outcome, "by_block")["float_operations"]);
+}
+
+TEST_CASE("very long loops are shortened, and counted in full") {
+    const Outcome whole = estimate("sampling", {"one_block", "fixed"});
+    const Outcome shortened = estimate("sampling", {"one_block"});
+    INFO(shortened.errors);
+    CHECK(shortened.status == 0);
+    CHECK(whole.report["estimate"]["is_sampled"] == false);
+    CHECK(shortened.report["estimate"]["is_sampled"] == true);
+    CHECK(says(shortened.errors, "only their first iterations ran"));
+    CHECK(is_within(1.02, launch_of(shortened, "two_passes")["instructions"],
+                    32.0 * launch_of(whole, "two_passes")["instructions"].get<double>()));
+    // Only the smaller array is still in L2 for the second pass.
+    CHECK(is_within(1.4, seconds_of(shortened, "two_passes"),
+                    1.3 * 32 * seconds_of(whole, "two_passes")));
 }
 
 TEST_CASE("copies have a time, overlap in two streams, and events give it") {
@@ -193,7 +217,8 @@ TEST_CASE("copies have a time, overlap in two streams, and events give it") {
     const double down = (16 << 20) / gpu["pinned_to_host_bytes_per_second"].get<double>();
     const Outcome in_turn = estimate("sampling", {"copies"});
     CHECK(is_within(1.05, std::stod(in_turn.out), up + down));
-    CHECK(is_within(1.05, std::stod(estimate("sampling", {"copies", "fixed"}).out), std::max(up, down)));
+    CHECK(is_within(1.05, std::stod(estimate("sampling", {"copies", "fixed"}).out),
+                    std::max(up, down)));
     CHECK(says(in_turn.errors, "Copies to the device, from pinned memory"));
     CHECK(says(in_turn.errors, "CUDA events are estimates too"));
 }
@@ -214,14 +239,18 @@ TEST_CASE("a GPU is its file") {
     const double usual = on("h100");
     CHECK(on(write_gpu(folder, json::object())) == usual);
     CHECK(on("H200") < usual);
-    CHECK(on(write_gpu(folder, {{"memory_read_bytes_per_second", 3e11}, {"memory_copy_bytes_per_second", 3e11}})) > 5 * usual);
+    CHECK(on(write_gpu(folder, {{"memory_read_bytes_per_second", 3e11},
+                                {"memory_copy_bytes_per_second", 3e11}})) > 5 * usual);
 
     // Each of these encodes its branches or its opcodes in another way.
     for (const int capability : {75, 86, 120}) {
         if (capability > 90 && WARPSIM_CUDA_MAJOR < 13) continue;
-        const Outcome outcome = estimate("sampling", {"queue"}, write_gpu(folder, {{"compute_capability", capability}}));
+        const Outcome outcome = estimate("sampling", {"queue"},
+                                         write_gpu(folder, {{"compute_capability", capability}}));
         INFO(capability << outcome.errors);
-        const double per_warp = launch_of(outcome, "by_block")["estimate"]["machine_instructions"].get<double>() / (4096 * 8);
+        const double per_warp =
+            launch_of(outcome, "by_block")["estimate"]["machine_instructions"].get<double>() /
+            (4096 * 8);
         CHECK(is_within(1.15, per_warp, 225));
     }
 }

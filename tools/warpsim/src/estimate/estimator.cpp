@@ -29,6 +29,7 @@ public:
             return buffer.is_read && buffer.was_incomplete;
         };
         const bool result_is_incomplete = static_cast<double>(blocks_run()) < placed_.blocks ||
+                                          work_factor() > 1 ||
                                           std::ranges::any_of(requests.buffers, is_incomplete);
         for (const TracedBuffer& buffer : requests.buffers) {
             if (buffer.is_written && buffer.kind != RegionKind::heap) {
@@ -36,7 +37,7 @@ public:
             }
         }
         if (sample.empty()) return std::nullopt;
-        work_done_ += choice.mean_work() * static_cast<double>(blocks_run());
+        work_done_ += choice.mean_work() * static_cast<double>(blocks_run()) / work_factor();
         Estimate made = explain(time_whole_grid(*this, code_, placed_, gpu_), *this, code_, placed_,
                                 gpu_, sources_);
         for (const TracedBuffer& buffer : requests.buffers) {
@@ -88,8 +89,10 @@ private:
         if (const auto known = kernels_.find(kernel.functions.front()); known != kernels_.end()) {
             return known->second;
         }
-        const AssembledKernel assembled = assemble(kernel, static_cast<int>(gpu_.compute_capability));
-        return kernels_.try_emplace(kernel.functions.front(), kernel, assembled, gpu_).first->second;
+        const AssembledKernel assembled =
+            assemble(kernel, static_cast<int>(gpu_.compute_capability));
+        return kernels_.try_emplace(kernel.functions.front(), kernel, assembled, gpu_)
+            .first->second;
     }
 
     Gpu gpu_;

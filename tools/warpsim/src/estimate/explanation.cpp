@@ -85,6 +85,9 @@ std::vector<std::string> caveats_of(const Estimate& estimate, const GridTime& ti
         }),
         "Its branches or addresses depend on data that an earlier, sampled launch did not finish "
         "writing. Fill that data on the host.");
+    add(recorded.work_factor() > 1,
+        "A block has very long loops, and only their first iterations ran. The others are assumed "
+        "to be like those.");
     add(recorded.choice.takes_from_queue(),
         "Its blocks take work from a queue. The estimate assumes that they share the work evenly.");
     add(is_sampled && recorded.choice.variation() > 1,
@@ -128,9 +131,10 @@ Estimate explain(const GridTime& time, const Recorder& recorded, const MachineCo
     Estimate estimate{
         .seconds = cycles / gpu.clock_hz,
         .occupancy = placed.occupancy,
-        .roofline = roofline_of(recorded.operations,
-                                placed.blocks / static_cast<double>(recorded.blocks_run()),
-                                std::max(usage.memory_bytes * whole, time.least_memory_bytes), gpu),
+        .roofline = roofline_of(
+            recorded.operations,
+            recorded.work_factor() * placed.blocks / static_cast<double>(recorded.blocks_run()),
+            std::max(usage.memory_bytes * whole, time.least_memory_bytes), gpu),
         .l2_bytes = usage.l2_bytes * whole,
         .machine_instructions = usage.instructions * whole,
         .blocks_run = recorded.blocks_run()};

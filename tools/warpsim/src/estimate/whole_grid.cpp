@@ -24,6 +24,13 @@ double end_with_more_blocks(const Replay& replayed, std::span<const BlockProgram
     return end + replayed.end - last_block;
 }
 
+// Shortened loops walk through only a part of their data, so they get only that part of L2. It
+// never gets so small that the requests in flight evict each other.
+double l2_share(const Recorder& recorded, const Placement& placed, const Gpu& gpu) {
+    return gpu.l2_private_bytes() /
+           std::min(placed.sharers * recorded.work_factor(), gpu.multiprocessors);
+}
+
 class WholeGrid {
 public:
     WholeGrid(const Recorder& recorded, const MachineCode& code, const Placement& placed,
@@ -33,7 +40,13 @@ public:
           traffic_(find_sharing(recorded.sample, recorded.requests.buffers,
                                 recorded.choice.takes_from_queue() ? 1 : placed.blocks,
                                 placed.sharers * placed.occupancy.blocks, gpu)),
-          setup_{gpu, code, traffic_, placed.occupancy.blocks, placed.l1_bytes, placed.sharers} {}
+          setup_{gpu,
+                 code,
+                 traffic_,
+                 placed.occupancy.blocks,
+                 placed.l1_bytes,
+                 l2_share(recorded, placed, gpu),
+                 placed.sharers} {}
 
     GridTime time() {
         if (recorded_.choice.takes_from_queue()) return time_queue();
@@ -54,7 +67,8 @@ public:
             std::vector<const BlockTrace*> own;
             double own_work = 0;
             for (std::size_t index = 0; index < count; ++index) {
-                own.push_back(sample[(index * replays + group) * sample.size() / (count * replays)]);
+                own.push_back(
+                    sample[(index * replays + group) * sample.size() / (count * replays)]);
                 own_work += work_of(*own.back()) / static_cast<double>(count);
             }
             GridTime one = time_multiprocessor(own);
@@ -63,12 +77,14 @@ public:
             work += own_work;
             if (one.cycles >= result.cycles) result = std::move(one);
         }
-        // Blocks that start later go to whichever multiprocessor has room, which evens out the work.
-        if (in_turn > placed_.occupancy.blocks) result.cycles = cycles * recorded_.choice.mean_work() / work;
+        // Blocks that start later go to whichever multiprocessor has room, which evens out the
+        // work.
+        if (in_turn > placed_.occupancy.blocks)
+            result.cycles = cycles * recorded_.choice.mean_work() / work;
         if (recorded_.choice.variation() >= 0.02) wait_for_longest(result, sample);
-for (const BufferTraffic& buffer : traffic_) {
- if (buffer.reads.miss_chance < 0.1) result.least_memory_bytes += buffer.reads.bytes;
-}
+        for (const BufferTraffic& buffer : traffic_) {
+            if (buffer.reads.miss_chance < 0.1) result.least_memory_bytes += buffer.reads.bytes;
+        }
         return result;
     }
 
@@ -114,6 +130,7 @@ private:
         const BlockProgram program = lower(*longest, setup_.code);
         ReplaySetup alone = setup_;
         alone.sharers = 1;
+        alone.l2_bytes = setup_.gpu.l2_private_bytes();
         double before = 0;
         double all = 0;
         for (const BlockTrace* block : sample) {

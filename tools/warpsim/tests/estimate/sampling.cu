@@ -104,6 +104,25 @@ CASE(queue) {
     by_block<<<4096, 256>>>(data.data);
 }
 
+__global__ void two_passes(float* data, int n) {
+    __shared__ float tile[256];
+    float sum = 0;
+    for (unsigned i = threadIdx.x; i < n; i += blockDim.x) sum += data[i];
+    for (unsigned first = 0; first < n; first += 256) {
+        tile[threadIdx.x] = data[first + threadIdx.x] + sum;
+        __syncthreads();
+        data[first + threadIdx.x] = tile[255 - threadIdx.x];
+        __syncthreads();
+    }
+}
+
+// One block does everything. If fixed, there is little enough for all of it to run.
+CASE(one_block) {
+    const int n = fixed ? 1 << 22 : 1 << 27;
+    const Buffer<float> data(n);
+    two_passes<<<1, 256>>>(data.data, n);
+}
+
 // Two copies in opposite directions: in one stream, or if fixed in two.
 CASE(copies) {
     constexpr size_t bytes = 16 << 20;

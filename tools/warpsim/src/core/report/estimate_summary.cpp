@@ -235,7 +235,7 @@ std::string to_estimate_summary(const Report& report) {
     text += "\n";
     if (run.is_sampled) {
         text += wrapped("",
-                        "Only a sample of the blocks ran, so the program's results are incomplete. "
+                        "Only a sample of the work ran, so the program's results are incomplete. "
                         "If it checks them, that check will fail.");
     }
     text += wrapped(

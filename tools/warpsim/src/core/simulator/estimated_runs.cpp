@@ -24,7 +24,8 @@ constexpr u64 most_launches_left_out = 50'000;
 
 EstimatedKernel with_callees(KernelCode code, const LaunchSetup& setup) {
     Module& module = code.module;
-    EstimatedKernel kernel{module.text(), module.syntax_of(code.kernel.function).name, setup.register_limit, {}};
+    EstimatedKernel kernel{
+        module.text(), module.syntax_of(code.kernel.function).name, setup.register_limit, {}};
     std::vector<u32> reached = {code.kernel.function};
     const auto reach = [&](u32 index) {
         if (std::ranges::find(reached, index) == reached.end()) reached.push_back(index);
@@ -64,7 +65,8 @@ std::vector<Region*> EstimatedRuns::regions_in_reach(const LaunchSetup& setup) c
         if (Region* region = simulator_.memory.find(address)) regions.push_back(region);
     }
     for (auto& [base, region] : simulator_.memory.regions()) {
-        if (region.kind == RegionKind::variable && region.space == StateSpace::global) regions.push_back(&region);
+        if (region.kind == RegionKind::variable && region.space == StateSpace::global)
+            regions.push_back(&region);
     }
     return regions;
 }
@@ -77,7 +79,8 @@ void EstimatedRuns::leave_out_checks() {
 
 // Returns what ended the grid early, if anything did.
 std::exception_ptr EstimatedRuns::run_grid(Grid& grid, bool is_checked, DeviceOutput& output) {
-    const u64 left = checked_steps_per_program - std::min(checked_steps_, checked_steps_per_program);
+    const u64 left =
+        checked_steps_per_program - std::min(checked_steps_, checked_steps_per_program);
     grid.checked_steps = is_checked ? std::min(checked_steps_per_launch, left) : 0;
     std::exception_ptr ending;
     try {
@@ -91,12 +94,15 @@ std::exception_ptr EstimatedRuns::run_grid(Grid& grid, bool is_checked, DeviceOu
     return ending;
 }
 
-void EstimatedRuns::repeat(KernelCode code, const LaunchSetup& setup, const Launch& first, Launch& launch, Footprint& footprint, DeviceOutput& output) {
-    const bool was_whole = first.estimate && first.estimate->blocks_run == setup.grid.volume();
+void EstimatedRuns::repeat(KernelCode code, const LaunchSetup& setup, const Known& known,
+                           Launch& launch, Footprint& footprint, DeviceOutput& output) {
+    const auto& [first, was_whole] = known;
     if (was_whole && repeated_steps_ < repeated_steps_per_program) {
-        Grid grid(code.module, code.kernel, setup, simulator_.memory, simulator_.faults, simulator_.warnings);
+        Grid grid(code.module, code.kernel, setup, simulator_.memory, simulator_.faults,
+                  simulator_.warnings);
         simulator_.add_observers(grid, launch, footprint);
-        if (const std::exception_ptr ending = run_grid(grid, true, output)) std::rethrow_exception(ending);
+        if (const std::exception_ptr ending = run_grid(grid, true, output))
+            std::rethrow_exception(ending);
         repeated_steps_ += grid.steps;
         launch.estimate = first.estimate;
         return;
@@ -109,7 +115,9 @@ void EstimatedRuns::repeat(KernelCode code, const LaunchSetup& setup, const Laun
     }
     if (++launches_left_out_ > most_launches_left_out) {
         throw EstimateError(fmt::format(
-            "{}() has been launched again and again, past the limit of {} repeats for an estimate. The results of an estimated run are incomplete, so a loop that waits for them may never end. Give the loop a small, fixed number of rounds.",
+            "{}() has been launched again and again, past the limit of {} repeats for an estimate. "
+            "The results of an estimated run are incomplete, so a loop that waits for them may "
+            "never end. Give the loop a small, fixed number of rounds.",
             code.kernel.name, grouped(most_launches_left_out)));
     }
 }
@@ -127,7 +135,8 @@ void EstimatedRuns::run(KernelCode code, const LaunchSetup& setup, Launch& launc
     const bool depends_on_data = estimator->depends_on_data(kernel);
 
     // With indices that an earlier sample left unwritten, a correct kernel can show any fault.
-    const bool is_trusted = !depends_on_data || std::ranges::none_of(regions_in_reach(setup), &Region::is_incomplete);
+    const bool is_trusted =
+        !depends_on_data || std::ranges::none_of(regions_in_reach(setup), &Region::is_incomplete);
     FaultLog ignored(simulator_.sources);
     Grid grid(code.module, code.kernel, setup, simulator_.memory,
               is_trusted ? simulator_.faults : ignored, is_trusted ? simulator_.warnings : ignored);
@@ -139,17 +148,19 @@ void EstimatedRuns::run(KernelCode code, const LaunchSetup& setup, Launch& launc
 
     const std::exception_ptr ending = run_grid(grid, is_trusted, output);
     simulator_.faults.adopt(ignored, FaultKind::unsupported);
-    if (ending && (is_trusted || ignored.total(FaultKind::unsupported) > 0)) std::rethrow_exception(ending);
+    if (ending && (is_trusted || ignored.total(FaultKind::unsupported) > 0))
+        std::rethrow_exception(ending);
 
     launch.estimate = sample.estimate();
-    if (sample.blocks_run() < setup.grid.volume()) {
+    const bool is_whole = sample.blocks_run() == setup.grid.volume() && sample.work_factor() == 1;
+    if (!is_whole) {
         has_sampled = true;
         leave_out_checks();
-        scale_counts(launch, static_cast<double>(setup.grid.volume()) /
+        scale_counts(launch, sample.work_factor() * static_cast<double>(setup.grid.volume()) /
                                  static_cast<double>(std::max<u64>(sample.blocks_run(), 1)));
     }
     if (depends_on_data) return;
-    Launch& kept = known_[call] = launch;
+    Launch& kept = (known_[call] = {launch, is_whole}).launch;
     if (kept.estimate) kept.estimate->page_fault_seconds = 0;
 }
 

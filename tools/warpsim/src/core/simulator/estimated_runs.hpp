@@ -27,16 +27,22 @@ private:
     // The kernel, its grid, block and dynamic shared memory, and its arguments.
     using Call = std::tuple<const Kernel*, std::array<u32, 7>, std::vector<u8>>;
 
+    struct Known {
+        Launch launch;
+        bool ran_whole = false;
+    };
+
     [[nodiscard]] std::vector<Region*> regions_in_reach(const LaunchSetup& setup) const;
-std::exception_ptr run_grid(Grid& grid, bool is_checked, DeviceOutput& output);
-void repeat(KernelCode code, const LaunchSetup& setup, const Launch& first, Launch& launch, Footprint& footprint, DeviceOutput& output);
+    std::exception_ptr run_grid(Grid& grid, bool is_checked, DeviceOutput& output);
+    void repeat(KernelCode code, const LaunchSetup& setup, const Known& known, Launch& launch,
+                Footprint& footprint, DeviceOutput& output);
     void leave_out_checks();
 
     Simulator& simulator_;
-    std::map<Call, Launch> known_;  // Only kernels whose time cannot depend on their data.
+    std::map<Call, Known> known_;  // Only kernels whose time cannot depend on their data.
     u64 checked_steps_ = 0;
-u64 repeated_steps_ = 0;
-u64 launches_left_out_ = 0;
+    u64 repeated_steps_ = 0;
+    u64 launches_left_out_ = 0;
 };
 
 }  // namespace warpsim

@@ -16,6 +16,9 @@ class Sample : public InternalObserver, public BlockPicker {
 public:
     [[nodiscard]] virtual u64 blocks_run() const = 0;
 
+    // The work of those blocks over the part of it that ran. It is over 1 if loops were shortened.
+    [[nodiscard]] virtual double work_factor() const = 0;
+
     // After the run. Null if no block ended.
     virtual std::optional<Estimate> estimate() = 0;
 };
@@ -23,7 +26,7 @@ public:
 struct EstimatedKernel {
     std::string_view ptx;  // Of its module.
     std::string_view symbol;
-unsigned register_limit = 0;
+    unsigned register_limit = 0;
     std::vector<const Function*> functions;  // The kernel, and all that it may call.
 };
 

@@ -49,6 +49,29 @@ std::vector<u32> innermost_loops(const Function& function, u32& loop_count) {
     return loops;
 }
 
+// The comparison that decides the only exit of the loop from `first` to `last`, or `none`.
+u32 exit_test_of(const std::vector<Instruction>& code, u32 first, u32 last) {
+    const auto is_outside = [&](u32 at) { return at < first || at > last; };
+    std::vector<const Instruction*> exits;
+    for (u32 at = first; at <= last; ++at) {
+        const Instruction& op = code[at];
+        if (op.flow == Flow::ret || op.flow == Flow::exit || op.flow == Flow::branch_table)
+            return none;
+        // A jump with no condition follows the branch whose condition was false.
+        if (op.flow == Flow::branch && is_outside(op.branch_target))
+            exits.push_back(op.guarded || at == first ? &op : &op - 1);
+    }
+    if (exits.size() != 1 || exits[0]->flow != Flow::branch || !exits[0]->guarded) return none;
+    for (const Instruction* op = exits[0]; op-- != &code[first] && op->flow != Flow::branch;) {
+        if (op->out.empty() || op->out[0].slot != exits[0]->guard.slot) continue;
+        const bool counts = op->kind == InstructionKind::compare && !op->guarded &&
+                            !is_float(op->type) && size_of(op->type) >= 4 &&
+                            op->comparison.logic == Comparison::Logic::none;
+        return counts ? op - code.data() : none;
+    }
+    return none;
+}
+
 std::vector<bool> block_starts(const Function& function) {
     std::vector<bool> starts(function.code.size() + 1);
     starts[0] = true;
@@ -67,7 +90,7 @@ void note_features(PtxOutline& outline, const Instruction& op, bool is_in_loop) 
     const bool reads_global = reads_memory(op) && may_be_global(op);
     outline.loads_global_memory |= reads_global || op.kind == InstructionKind::async_copy;
     outline.accesses_doubles |= accesses_memory(op) && may_be_global(op) && op.type == Type::f64;
-if (reads_global && is_in_loop) {
+    if (reads_global && is_in_loop) {
         outline.may_wait_for_blocks |= op.kind == InstructionKind::load && op.order != Order::weak;
         outline.may_take_from_queue |= op.kind == InstructionKind::atomic && !op.out.empty();
     }
@@ -96,7 +119,11 @@ PtxOutline::PtxOutline(const EstimatedKernel& kernel) {
             if (starts[at]) {
                 place.starts_block = loop_of_block.size();
                 loop_of_block.push_back(loops[at]);
-only_returns.push_back(op.kind == InstructionKind::exit);
+                only_returns.push_back(op.kind == InstructionKind::exit);
+            }
+            if (op.flow == Flow::branch && op.branch_target <= at) {
+                const u32 test = exit_test_of(function->code, op.branch_target, at);
+                if (test != none && loops[test] == loops[at]) own[test].ends_loop = loops[at];
             }
             if (op.synthetic) continue;
             note_features(*this, op, loops[at] != none);

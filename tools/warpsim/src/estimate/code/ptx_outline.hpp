@@ -21,6 +21,7 @@ struct PtxOutline {
     struct Place {
         u32 ptx_line = 0;
         u32 starts_block = none;
+        u32 ends_loop = none;  // It compares integers, and so decides the only exit of this loop.
     };
 
     struct Line {
@@ -38,8 +39,8 @@ struct PtxOutline {
 
     std::vector<bool> only_returns;  // For each block.
 
-bool accesses_doubles = false;
-bool loads_global_memory = false;
+    bool accesses_doubles = false;
+    bool loads_global_memory = false;
     bool depends_on_data = false;       // Loaded values decide addresses or branches.
     bool may_wait_for_blocks = false;   // A loop polls global memory.
     bool may_take_from_queue = false;   // A loop uses the result of a global atomic.

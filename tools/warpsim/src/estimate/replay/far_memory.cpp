@@ -22,13 +22,9 @@ unsigned whole_sectors_of(u32 words) { return ~sectors_of(~words) & 15; }
 
 }  // namespace
 
-FarMemory::FarMemory(const Gpu& gpu, double sharers, const std::vector<BufferTraffic>& traffic,
-                     Usage& usage)
-    : gpu_(gpu),
-      sharers_(sharers),
-      usage_(usage),
-      own_(gpu.l2_private_bytes() / sharers),
-      seen_(remembered_bytes) {
+FarMemory::FarMemory(const Gpu& gpu, double l2_bytes, double sharers,
+                     const std::vector<BufferTraffic>& traffic, Usage& usage)
+    : gpu_(gpu), sharers_(sharers), usage_(usage), own_(l2_bytes), seen_(remembered_bytes) {
     const double hz = gpu.clock_hz;
     const double shared = hz * sharers;
     link_read_ = {gpu.link_read_sector_seconds * hz, gpu.link_read_line_seconds * hz};

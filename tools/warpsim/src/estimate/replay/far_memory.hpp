@@ -21,8 +21,8 @@ struct Transfer {
 class FarMemory {
 public:
     // `sharers` multiprocessors do the same at the same time.
-    FarMemory(const Gpu& gpu, double sharers, const std::vector<BufferTraffic>& traffic,
-              Usage& usage);
+    FarMemory(const Gpu& gpu, double l2_bytes, double sharers,
+              const std::vector<BufferTraffic>& traffic, Usage& usage);
 
     // Returns when the sectors arrive.
     double read(const Transfer& transfer, unsigned sectors, double now);

@@ -51,8 +51,8 @@ public:
           code_(setup.code),
           programs_(blocks),
           warps_per_block_(blocks.front()->warps.size()),
-          memory_(gpu_, setup.l1_bytes, setup.sharers, setup.resident_blocks * warps_per_block_,
-                  setup.traffic, result_.usage),
+          memory_(gpu_, setup.l1_bytes, setup.l2_bytes, setup.sharers,
+                  setup.resident_blocks * warps_per_block_, setup.traffic, result_.usage),
           blocks_(setup.resident_blocks),
           warps_(blocks_.size() * warps_per_block_),
           visits_(code_.stretches.size()) {

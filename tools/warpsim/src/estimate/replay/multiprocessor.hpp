@@ -11,7 +11,8 @@ struct ReplaySetup {
     const std::vector<BufferTraffic>& traffic;
     unsigned resident_blocks = 1;
     double l1_bytes = 0;
-    double sharers = 1;  // The multiprocessors that do the same at the same time.
+    double l2_bytes = 0;  // Its share.
+    double sharers = 1;   // The multiprocessors that do the same at the same time.
 };
 
 // All times are in cycles.

@@ -21,12 +21,12 @@ bool is_isolated(std::span<const LineAccess> lines, std::size_t at) {
 
 }  // namespace
 
-NearMemory::NearMemory(const Gpu& gpu, double l1_bytes, double sharers, unsigned warps,
-                       const std::vector<BufferTraffic>& traffic, Usage& usage)
+NearMemory::NearMemory(const Gpu& gpu, double l1_bytes, double l2_bytes, double sharers,
+                       unsigned warps, const std::vector<BufferTraffic>& traffic, Usage& usage)
     : gpu_(gpu),
       traffic_(traffic),
       usage_(usage),
-      far_(gpu, sharers, traffic, usage),
+      far_(gpu, l2_bytes, sharers, traffic, usage),
       l1_(l1_bytes),
       crowding_(std::clamp(warps / 32.0, 1.0 / schedulers, 1.0)) {}
 

@@ -22,7 +22,7 @@ struct Served {
 
 class NearMemory {
 public:
-    NearMemory(const Gpu& gpu, double l1_bytes, double sharers, unsigned warps,
+    NearMemory(const Gpu& gpu, double l1_bytes, double l2_bytes, double sharers, unsigned warps,
                const std::vector<BufferTraffic>& traffic, Usage& usage);
 
     Served serve(const Burst& burst, const TracedRequest& request, Requester& from, double now);

@@ -18,8 +18,8 @@ Limit arithmetic_of(const Instruction& op) {
 
 }  // namespace
 
-Recorder::Recorder(const MachineCode& code, const LaunchSetup& setup, unsigned resident_warps, u64 wanted,
-                   double effort)
+Recorder::Recorder(const MachineCode& code, const LaunchSetup& setup, unsigned resident_warps,
+                   u64 wanted, double effort)
     : choice(setup, code.outline, wanted, effort),
       code_(code),
       most_work_per_warp_(static_cast<u64>(most_recorded_work / resident_warps)) {}
@@ -68,17 +68,28 @@ void Recorder::on_instruction(const WarpStep& event, LaneMask /*arrived*/) {
     const u64 work = work_of(op);
     block.trace.work += work;
     is_new_request_ = true;
-    if (block.role == BlockChoice::Role::rest || warp.work > most_work_per_warp_) return;
+    work_run_ += static_cast<double>(work);
+    if (block.role == BlockChoice::Role::rest) return;
+    const PtxOutline::Place& place = place_of(step);
+    warp.all_work += static_cast<double>(work);
+    if (place.ends_loop != none && step.lanes != 0 && !code_.outline.may_wait_for_blocks) {
+        const double left_out = block.loops.on_exit_test(step, place.ends_loop, warp.all_work);
+        warp.all_work += left_out;
+        work_left_out_ += left_out;
+        block.trace.work += static_cast<u64>(left_out);
+    }
+    if (warp.work > most_work_per_warp_) return;
     warp.work += work;
     block.trace.recorded_work += work;
-    if (const u32 starts = place_of(step).starts_block; starts != none) warp.path.push_back(starts);
+    if (place.starts_block != none) warp.path.push_back(place.starts_block);
     if (is_match(op) && step.lanes != 0) {
         Lanes<u32> values{};
         std::ranges::copy(read_any(step, op.in[0]), values.begin());
-        warp.requests.push_back({.ptx_line = place_of(step).ptx_line,
-                                 .position = static_cast<u32>(warp.path.size() - 1),
-                                 .wavefronts = static_cast<u16>(distinct_pieces(values, step.lanes, 0)),
-                                 .space = StateSpace::constant});
+        warp.requests.push_back(
+            {.ptx_line = place.ptx_line,
+             .position = static_cast<u32>(warp.path.size() - 1),
+             .wavefronts = static_cast<u16>(distinct_pieces(values, step.lanes, 0)),
+             .space = StateSpace::constant});
     }
 }
 
@@ -110,8 +121,12 @@ void Recorder::on_access(const MemoryAccess& event) {
     }
 }
 
+void Recorder::on_barrier(const BarrierRelease& barrier) {
+    state_of(internal(*barrier.block)).loops.on_barrier();
+}
+
 void Recorder::on_block_end(const BlockInfo& block) {
-    auto& [role, trace] = state_of(internal(block));
+    auto& [role, trace, loops] = state_of(internal(block));
     ++blocks_run_;
     if (role == BlockChoice::Role::rest) return;
     // Requests are work too. A warp that was cut short is taken to go on as it began.

@@ -3,6 +3,7 @@
 
 #include "code/machine_code.hpp"
 #include "sample/block_choice.hpp"
+#include "sample/loop_shortener.hpp"
 #include "sample/request_recorder.hpp"
 
 namespace warpsim {
@@ -22,10 +23,15 @@ public:
     std::optional<u64> next_block(bool others_wait) override;
     [[nodiscard]] u64 blocks_run() const override { return blocks_run_; }
 
+    [[nodiscard]] double work_factor() const override {
+        return work_left_out_ > 0 ? 1 + work_left_out_ / work_run_ : 1;
+    }
+
     void on_block_start(const BlockInfo& block) override;
     void on_instruction(const WarpStep& event, LaneMask arrived) override;
     void on_access(const MemoryAccess& event) override;
     void on_prefetch(const Access& access) override { on_access(access); }
+    void on_barrier(const BarrierRelease& barrier) override;
     void on_block_end(const BlockInfo& block) override;
 
     BlockChoice choice;
@@ -39,6 +45,7 @@ private:
     struct Running {
         BlockChoice::Role role = BlockChoice::Role::sample;
         BlockTrace trace;
+        LoopShortener loops{};
     };
 
     Running& state_of(const Block& block);
@@ -46,7 +53,9 @@ private:
 
     const MachineCode& code_;
     u64 most_work_per_warp_;
-u64 blocks_run_ = 0;
+    u64 blocks_run_ = 0;
+    double work_run_ = 0;
+    double work_left_out_ = 0;
     BlockChoice::Role next_role_ = BlockChoice::Role::sample;
     const Block* last_block_ = nullptr;
     Running* last_state_ = nullptr;

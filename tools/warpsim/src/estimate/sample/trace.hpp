@@ -42,7 +42,8 @@ struct WarpTrace {
     std::vector<u32> path;  // Basic blocks.
     std::vector<TracedRequest> requests;
     std::vector<LineAccess> lines;
-    u64 work = 0;
+    u64 work = 0;         // Recorded,
+    double all_work = 0;  // and with the rest, including what shortened loops left out.
 };
 
 struct BlockTrace {
