@@ -77,7 +77,7 @@ template <typename T>
 __device__ T from_int(int value) {
     if constexpr (std::is_same_v<T, __half2>) {
         // The compiler must not see that the halves are equal, or it uses only one of two units.
-return __halves2half2(__int2half_rn(value), __int2half_rn(value * value));
+        return __halves2half2(__int2half_rn(value), __int2half_rn(value * value));
     } else if constexpr (std::is_same_v<T, float4>) {
         const auto each = static_cast<float>(value);
         return {each, each, each, each};
@@ -112,7 +112,7 @@ __global__ void repeat(const int* numbers, double* result, long long* cycles) {
 #pragma unroll
         for (int i = 0; i < unrolled * chains; ++i) {
             x[i % chains] = Operation::step(x[i % chains], one);
-for (int filler = 1; filler <= fillers; ++filler) filled[filler] += 1;
+            for (int filler = 1; filler <= fillers; ++filler) filled[filler] += 1;
         }
     }
     __syncthreads();
@@ -120,7 +120,7 @@ for (int filler = 1; filler <= fillers; ++filler) filled[filler] += 1;
     double sum = 0;
     for (const Value value : x) sum += to_double(value);
     for (int i = 1; i <= fillers; ++i) sum += filled[i] - steps * chains;
-*result = sum / chains;
+    *result = sum / chains;
 }
 
 // The cycles that one block takes for each step of all its chains.
@@ -155,7 +155,8 @@ void measure_issue(Gpu& gpu, const char* name) {
     constexpr int chains = 4;
     constexpr int fillers = 12;
     const double cycles = cycles_per_step<Operation, chains, 8, fillers>(warps * warp_size, name);
-    const double plain = cycles_per_step<MultiplyAdd<float>, chains, 8, fillers>(warps * warp_size, name);
+    const double plain =
+        cycles_per_step<MultiplyAdd<float>, chains, 8, fillers>(warps * warp_size, name);
     gpu.set(name, 1 + std::max(cycles - plain, 0.0) * 4 / (warps * chains));
 }
 
@@ -190,9 +191,9 @@ void measure_arithmetic(Gpu& gpu) {
     measure_rate<Shift>(gpu, "integer_cycles");
     measure_rate<Exponential>(gpu, "special_function_cycles");
     measure_rate<MatrixMultiply>(gpu, "tensor_cycles");
-    
+
     measure_issue<WideMultiplyAdd>(gpu, "wide_multiply_issue_cycles");
-    
+
     measure_latency<MultiplyAdd<double>>(gpu, "fp64_latency_cycles");
     measure_latency<Exponential>(gpu, "special_function_latency_cycles");
     measure_latency<Shuffle>(gpu, "shuffle_latency_cycles");

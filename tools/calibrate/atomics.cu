@@ -14,8 +14,9 @@ template <typename T>
 void measure_one_address(Gpu& gpu, const char* name) {
     constexpr int steps = 512;
     const Buffer<T> total(1);
-    const double seconds =
-        seconds_of([&] { add_at_one_address<<<2 * gpu.multiprocessors(), 8 * warp_size>>>(total.data(), steps); });
+    const double seconds = seconds_of([&] {
+        add_at_one_address<<<2 * gpu.multiprocessors(), 8 * warp_size>>>(total.data(), steps);
+    });
     const double count = 2.0 * gpu.multiprocessors() * steps * 8;
     require(total.sum() == runs * count, name);
     gpu.set(name, seconds / count);

@@ -14,7 +14,8 @@ int calibrate_command(Workspace& workspace, const std::string& file) {
     const Catalog& catalog = workspace.catalog();
     if (fs::is_directory(file)) throw std::runtime_error(file + " is a folder, not a file");
     require_replaceable(file, {"a file of a GPU's constants", "\"warpsim_gpu_version\""});
-    const std::string missing = catalog.cuda_missing.empty() ? nvidia_gpu().missing : catalog.cuda_missing;
+    const std::string missing =
+        catalog.cuda_missing.empty() ? nvidia_gpu().missing : catalog.cuda_missing;
     if (!missing.empty()) throw std::runtime_error("calibrate " + missing);
 
     const ScratchFolder scratch;

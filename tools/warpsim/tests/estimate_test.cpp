@@ -196,6 +196,11 @@ TEST_CASE("blocks share the work of a queue") {
           launch_of(outcome, "by_block")["float_operations"]);
 }
 
+TEST_CASE("one long block at the start of the grid does not stand for others") {
+    CHECK(is_within(1.05, seconds_of(estimate("sampling", {"edge"}), "long_first_block"),
+                    seconds_of(estimate("sampling", {"edge", "fixed"}), "long_first_block")));
+}
+
 TEST_CASE("very long loops are shortened, and counted in full") {
     const Outcome whole = estimate("sampling", {"one_block", "fixed"});
     const Outcome shortened = estimate("sampling", {"one_block"});

@@ -6,6 +6,7 @@ namespace warpsim {
 namespace {
 
 constexpr std::size_t most_replays = 16;
+constexpr double uneven = 0.02;  // A variation of the blocks' work.
 
 double work_of(const BlockTrace& block) { return static_cast<double>(block.work); }
 
@@ -58,7 +59,7 @@ public:
         const u64 in_turn = placed_.blocks_in_turn;
         const std::size_t stride = std::max<std::size_t>(sample.size() / in_turn, 1);
         const std::size_t replays =
-            recorded_.choice.variation() < 0.02 ? 1 : std::min(stride, most_replays);
+            recorded_.choice.variation() < uneven ? 1 : std::min(stride, most_replays);
         const std::size_t count = std::min<std::size_t>(sample.size(), in_turn);
         GridTime result;
         double cycles = 0;
@@ -81,7 +82,8 @@ public:
         // work.
         if (in_turn > placed_.occupancy.blocks)
             result.cycles = cycles * recorded_.choice.mean_work() / work;
-        if (recorded_.choice.variation() >= 0.02) wait_for_longest(result, sample);
+        if (recorded_.choice.variation() >= uneven || recorded_.longest.work > 0)
+            wait_for_longest(result, sample);
         for (const BufferTraffic& buffer : traffic_) {
             if (buffer.reads.miss_chance < 0.1) result.least_memory_bytes += buffer.reads.bytes;
         }

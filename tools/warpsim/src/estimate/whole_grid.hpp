@@ -10,9 +10,9 @@ namespace warpsim {
 struct GridTime {
     double cycles = 0;
     Usage usage;
-    double usage_scale = 1;  // From `usage` to that of one of the placement's `sharers`.
+    double usage_scale = 1;         // From `usage` to that of one of the placement's `sharers`.
     double least_memory_bytes = 0;  // What the whole grid must read, which a short replay can miss.
-bool waits_for_longest_block = false;
+    bool waits_for_longest_block = false;
 };
 
 GridTime time_whole_grid(const Recorder& recorded, const MachineCode& code, const Placement& placed,

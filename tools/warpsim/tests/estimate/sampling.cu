@@ -123,6 +123,18 @@ CASE(one_block) {
     two_passes<<<1, 256>>>(data.data, n);
 }
 
+__global__ void long_first_block(float* data, int rounds) {
+    float x = data[own()];
+    for (int round = 0; round < (blockIdx.x == 0 ? rounds : 1); ++round) x = work_on(x);
+    data[own()] = x;
+}
+
+// The long block ends well before the others have all run.
+CASE(edge) {
+    const Buffer<float> data(count);
+    long_first_block<<<blocks, 256>>>(data.data, fixed ? 1 : 100);
+}
+
 // Two copies in opposite directions: in one stream, or if fixed in two.
 CASE(copies) {
     constexpr size_t bytes = 16 << 20;

@@ -37,8 +37,8 @@ struct LaunchSetup {
     u32 multiprocessors = 1;
     unsigned registers = 0;  // This and `spill_bytes` are only reported.
     unsigned spill_bytes = 0;
-unsigned register_limit = 0;  // For the estimate: -maxrregcount, or 0.
-    u64 grid_workspace = 0;  // The memory of grid.sync(); 0 unless the launch is cooperative.
+    unsigned register_limit = 0;  // For the estimate: -maxrregcount, or 0.
+    u64 grid_workspace = 0;       // The memory of grid.sync(); 0 unless the launch is cooperative.
     u64 stack_limit = default_stack_limit;  // cudaLimitStackSize
     HostStack launched_at;
 };

@@ -14,7 +14,7 @@ struct Resources {
     unsigned registers = 32;  // Unless ptxas has said.
     unsigned spill_bytes = 0;
     unsigned stack_bytes = 0;
-unsigned register_limit = 0;  // The file's -maxrregcount, if it has one.
+    unsigned register_limit = 0;  // The file's -maxrregcount, if it has one.
 };
 
 inline Resources resources_of(const std::string& symbol, std::string_view log) {
@@ -30,8 +30,8 @@ inline Resources resources_of(const std::string& symbol, std::string_view log) {
     number_before(" bytes stack frame", found.stack_bytes);
     number_before(" bytes spill stores", found.spill_bytes);
     number_before(" registers", found.registers);
-start = 0;
-number_before(" of maxrregcount option", found.register_limit);
+    start = 0;
+    number_before(" of maxrregcount option", found.register_limit);
     return found;
 }
 

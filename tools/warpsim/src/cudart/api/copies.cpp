@@ -166,8 +166,11 @@ std::pair<u8*, u8*> open_row(Runtime& state, u64 address, u64 bytes, AccessKind 
     use->spans.back().end = address + bytes;
     if (kind == AccessKind::store) {
         // A copy reads its row just before it writes it.
-        const Region* source = footprint.front().kind == AccessKind::load ? state.memory.find(footprint.front().region) : nullptr;
-        region->is_incomplete = (source != nullptr && source->is_incomplete) || (region->is_incomplete && bytes < region->bytes);
+        const Region* source = footprint.front().kind == AccessKind::load
+                                   ? state.memory.find(footprint.front().region)
+                                   : nullptr;
+        region->is_incomplete = (source != nullptr && source->is_incomplete) ||
+                                (region->is_incomplete && bytes < region->bytes);
     }
     const u64 offset = address - region->base;
     return {region->data + offset, region->written != nullptr ? region->written + offset : nullptr};
@@ -185,13 +188,14 @@ OperationKind direction_of(cudaMemcpyKind kind, const Region* to, const Region* 
     return counts_as_device(from, 2) ? OperationKind::copy_to_host : OperationKind::copy_on_host;
 }
 
-// A large copy within the device of what a sampled launch left incomplete is left out. It would only
-// make this machine's memory resident.
+// A large copy within the device of what a sampled launch left incomplete is left out. It would
+// only make this machine's memory resident.
 bool passes_on_incomplete_data(Runtime& state, Side to, Side from, Shape shape) {
     constexpr u64 large = 1 << 20;
     const Region* source = state.memory.find(from.address);
     Region* target = state.memory.find(to.address);
-    if (source == nullptr || !source->is_incomplete || !on_device(target) || shape.bytes() < large) return false;
+    if (source == nullptr || !source->is_incomplete || !on_device(target) || shape.bytes() < large)
+        return false;
     target->is_incomplete = true;
     target->written = nullptr;
     return true;

@@ -69,7 +69,7 @@ void launch(Runtime& state, const LaunchCall& call) {
     }
     setup.registers = entry.registers;
     setup.spill_bytes = entry.spill_bytes;
-setup.register_limit = entry.register_limit;
+    setup.register_limit = entry.register_limit;
     setup.stack_limit = state.device_limits.at(cudaLimitStackSize);
     setup.multiprocessors = state.model.multiprocessors;
     setup.resident_blocks =

@@ -64,9 +64,10 @@ bool publish_report(Runtime& state) {
     const Report report = state.take_report();
     if (state.settings.prints_profile) fmt::print(stderr, "{}", to_profile(report));
     // A program that has taken its report shows the estimate in its own way.
-    const bool shows_estimate = report.estimate && (!report.launches.empty() || report.bytes_to_device > 0);
-if (shows_estimate) fmt::print(stderr, "{}", to_estimate_summary(report));
-if (state.was_timed && shows_estimate) {
+    const bool shows_estimate =
+        report.estimate && (!report.launches.empty() || report.bytes_to_device > 0);
+    if (shows_estimate) fmt::print(stderr, "{}", to_estimate_summary(report));
+    if (state.was_timed && shows_estimate) {
         fmt::print(stderr, "Times that the program took with CUDA events are estimates too.\n");
     } else if (state.was_timed && state.settings.prints_profile && !report.estimate) {
         fmt::print(stderr,

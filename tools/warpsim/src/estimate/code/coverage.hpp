@@ -8,9 +8,9 @@ namespace warpsim {
 
 struct Covered {
     u32 block = 0;
-    u32 copies = 1;  // More than 1 in an unrolled loop.
+    u32 copies = 1;              // More than 1 in an unrolled loop.
     bool is_whole_loop = false;  // ptxas has unrolled all of its iterations into the stretch.
-u32 weight = 0;  // The block's lines that have machine code in the stretch.
+    u32 weight = 0;              // The block's lines that have machine code in the stretch.
 };
 
 // For each stretch.

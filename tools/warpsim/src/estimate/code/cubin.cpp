@@ -15,7 +15,6 @@
 
 #include "report/ptxas_log.hpp"
 
-
 namespace warpsim {
 namespace {
 
@@ -165,7 +164,8 @@ struct Assembly {
     std::string log;
 };
 
-Assembly run_ptxas(std::string_view ptx, int architecture, const std::string& symbol, unsigned register_limit) {
+Assembly run_ptxas(std::string_view ptx, int architecture, const std::string& symbol,
+                   unsigned register_limit) {
     std::error_code no_folder;
     std::string folder = fs::temp_directory_path(no_folder) / "warpsim-XXXXXX";
     if (mkdtemp(folder.data()) == nullptr) {
@@ -173,10 +173,14 @@ Assembly run_ptxas(std::string_view ptx, int architecture, const std::string& sy
     }
     // An installed warpsim can outlive the toolkit that it was built with.
     std::string program = fs::exists(WARPSIM_PTXAS) ? WARPSIM_PTXAS : "ptxas";
-    std::vector<std::string> options = {fmt::format("-arch=sm_{}", architecture), "-lineinfo",
-                                          "-v", "-e=" + symbol, "-o=" + folder + "/code", folder + "/code.ptx"};
+    std::vector<std::string> options = {fmt::format("-arch=sm_{}", architecture),
+                                        "-lineinfo",
+                                        "-v",
+                                        "-e=" + symbol,
+                                        "-o=" + folder + "/code",
+                                        folder + "/code.ptx"};
     std::ofstream(options.back()) << ptx;
-if (register_limit != 0) options.push_back(fmt::format("-maxrregcount={}", register_limit));
+    if (register_limit != 0) options.push_back(fmt::format("-maxrregcount={}", register_limit));
     std::vector<char*> arguments = {program.data()};
     for (std::string& option : options) arguments.push_back(option.data());
     arguments.push_back(nullptr);
@@ -219,22 +223,30 @@ std::string with_target(std::string ptx, int architecture) {
 
 AssembledKernel assemble(const EstimatedKernel& kernel, int architecture) {
     const std::string symbol(kernel.symbol);
-    const Assembly assembly = run_ptxas(with_target(std::string(kernel.ptx), architecture), architecture, symbol, kernel.register_limit);
+    const Assembly assembly = run_ptxas(with_target(std::string(kernel.ptx), architecture),
+                                        architecture, symbol, kernel.register_limit);
     const Elf elf(assembly.cubin);
     const auto section_named = [&](const std::string& name) {
-        const auto found = std::ranges::find_if(elf.sections, [&](const Elf64_Shdr& any) { return elf.name(any) == name; });
-        if (found == elf.sections.end()) throw EstimateError("the code from ptxas has no section " + name);
+        const auto found = std::ranges::find_if(
+            elf.sections, [&](const Elf64_Shdr& any) { return elf.name(any) == name; });
+        if (found == elf.sections.end())
+            throw EstimateError("the code from ptxas has no section " + name);
         return found;
     };
     const auto text = section_named(".text." + symbol);
     const Resources resources = resources_of(symbol, assembly.log);
     AssembledKernel made{{}, resources.registers, resources.spill_bytes};
-    for (Reader in(elf.contents(*text)); in.at < text->sh_size;) made.code.push_back({in.next<u64>(), in.next<u64>()});
-    read_line_table(elf, *section_named(".nv_debug_line_sass"), [&](u32 section, u64 address, s64 line) {
-        if (section != text - elf.sections.begin() || address / instruction_bytes >= made.code.size()) return;
-        made.code[address / instruction_bytes].ptx_line = static_cast<u32>(line);
-    });
-    if (made.code.empty() || made.code.front().ptx_line == 0) throw EstimateError("the code from ptxas has no line numbers for " + symbol);
+    for (Reader in(elf.contents(*text)); in.at < text->sh_size;)
+        made.code.push_back({in.next<u64>(), in.next<u64>()});
+    read_line_table(elf, *section_named(".nv_debug_line_sass"),
+                    [&](u32 section, u64 address, s64 line) {
+                        if (section != text - elf.sections.begin() ||
+                            address / instruction_bytes >= made.code.size())
+                            return;
+                        made.code[address / instruction_bytes].ptx_line = static_cast<u32>(line);
+                    });
+    if (made.code.empty() || made.code.front().ptx_line == 0)
+        throw EstimateError("the code from ptxas has no line numbers for " + symbol);
     for (std::size_t at = 1; at < made.code.size(); ++at) {
         if (made.code[at].ptx_line == 0) made.code[at].ptx_line = made.code[at - 1].ptx_line;
     }

@@ -14,7 +14,7 @@ constexpr std::size_t arithmetic_units = index_of(Limit::tensor) + 1 - first_ari
 struct Burst {
     u8 wait_mask = 0;
     u8 instructions = 0;
-float issue_cycles = 0;
+    float issue_cycles = 0;
     float stall_cycles = 0;  // Until the last one is issued.
     std::array<float, arithmetic_units> unit_cycles{};
     float longest_unit_cycles = 0;  // Of one instruction.
@@ -32,15 +32,15 @@ float issue_cycles = 0;
     bool combines_lanes = false;  // ptxas has turned the warp's atomics into one.
     bool is_float_atomic = false;
     bool is_shared = false;
-bool uses_l1 = true;
+    bool uses_l1 = true;
 };
 
 struct LineCost {
     LineId line = 0;
     Limit unit = Limit::instruction_issue;
     float unit_cycles = 0;
-float issue_cycles = 0;
-float stall_cycles = 0;
+    float issue_cycles = 0;
+    float stall_cycles = 0;
 };
 
 struct TimedStretch {
@@ -50,7 +50,7 @@ struct TimedStretch {
     u32 jumps_to = none;
     u32 instructions = 0;
     bool ends_in_branch = false;
-bool may_exit = false;
+    bool may_exit = false;
     std::vector<Covered> covered;
     std::vector<LineCost> costs;  // For each instruction.
 };
@@ -58,8 +58,9 @@ bool may_exit = false;
 struct MachineCode {
     MachineCode(const EstimatedKernel& kernel, const AssembledKernel& assembled, const Gpu& gpu);
 
-    // The stretches that a warp passes from one to the other: code of ptxas's own, such as the tests
-    // before an unrolled loop. Empty if there is no such way, as between the sides of a divergence.
+    // The stretches that a warp passes from one to the other: code of ptxas's own, such as the
+    // tests before an unrolled loop. Empty if there is no such way, as between the sides of a
+    // divergence.
     [[nodiscard]] const std::vector<u32>& way_between(u32 from, u32 to) const;
 
     PtxOutline outline;

@@ -54,9 +54,11 @@ std::array<u8, register_banks> register_reads(const EncodedInstruction& bits,
     for (unsigned index = 0; index < sources.size(); ++index) {
         const Operand source = sources[index];
         const bool is_reused = field(before, 122 + index, 1) != 0 && earlier[index] == source;
-        const bool is_repeated = std::find(sources.begin(), &sources[index], source) != &sources[index];
+        const bool is_repeated =
+            std::find(sources.begin(), &sources[index], source) != &sources[index];
         if (source.first == zero_register || is_reused || is_repeated) continue;
-        for (u8 next = 0; next < source.count; ++next) ++reads[(source.first + next) % register_banks];
+        for (u8 next = 0; next < source.count; ++next)
+            ++reads[(source.first + next) % register_banks];
     }
     return reads;
 }

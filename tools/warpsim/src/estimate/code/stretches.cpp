@@ -18,7 +18,8 @@ public:
         std::vector<Stretch> stretches;
         std::vector<u32> starts;
         for (std::size_t known = 0; known != starts_.size();) {
-known = starts_.size(); stretches.clear();
+            known = starts_.size();
+            stretches.clear();
             starts.clear();
             for (const u32 start : starts_) {
                 starts.push_back(start);

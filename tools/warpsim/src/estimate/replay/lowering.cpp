@@ -31,7 +31,8 @@ public:
             }
             if (has_left(position)) break;
             if (!program_.stretches.empty()) {
-                for (const u32 between : code_.way_between(program_.stretches.back(), best.stretch)) {
+                for (const u32 between :
+                     code_.way_between(program_.stretches.back(), best.stretch)) {
                     emit(between, position);
                 }
             }
@@ -60,7 +61,7 @@ private:
             if (found == covered.end() || found->block != block) break;
             u32& used = used_[found - covered.begin()];
             if (used == found->copies && !found->is_whole_loop) break;
-used = std::min(used + 1, found->copies);
+            used = std::min(used + 1, found->copies);
         }
         s64 score = 0;
         for (std::size_t at = 0; at < covered.size(); ++at) {
@@ -77,7 +78,8 @@ used = std::min(used + 1, found->copies);
     // In the PTX, a warp that returns early goes to the kernel's last block. ptxas lets it exit.
     [[nodiscard]] bool has_left(u32 position) const {
         return !program_.stretches.empty() && code_.stretches[program_.stretches.back()].may_exit &&
-               position + 1 == trace_.path.size() && code_.outline.only_returns[trace_.path[position]];
+               position + 1 == trace_.path.size() &&
+               code_.outline.only_returns[trace_.path[position]];
     }
 
     void emit(u32 index, u32 end) {

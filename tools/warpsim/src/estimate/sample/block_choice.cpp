@@ -13,12 +13,18 @@ constexpr double most_whole_work = 4'000'000;
 // A kernel that loads nothing and does little in each warp makes the data for later kernels.
 constexpr double most_generated_work = 60'000'000;
 constexpr double most_work_of_generator = 400;
-constexpr double wanted_error = 0.01;               // Of the sample's mean.
-constexpr double uneven = 0.5;
+constexpr double wanted_error = 0.01;  // Of the sample's mean.
+constexpr double very_uneven = 0.5;    // A variation that calls for a survey.
 
 }  // namespace
 
-BlockChoice::BlockChoice(const LaunchSetup& setup, const PtxOutline& outline, u64 wanted, double effort) : grid_(setup.grid), warps_per_block_(std::ceil(static_cast<double>(setup.block.volume()) / warp_size)), outline_(outline), wanted_(wanted), effort_(effort) {}
+BlockChoice::BlockChoice(const LaunchSetup& setup, const PtxOutline& outline, u64 wanted,
+                         double effort)
+    : grid_(setup.grid),
+      warps_per_block_(std::ceil(static_cast<double>(setup.block.volume()) / warp_size)),
+      outline_(outline),
+      wanted_(wanted),
+      effort_(effort) {}
 
 void BlockChoice::on_end(u64 work) {
     const auto amount = static_cast<double>(work);
@@ -43,7 +49,7 @@ bool BlockChoice::takes_from_queue() const {
 // The first block's neighbours, and the two ends of the grid, where most faults are.
 void BlockChoice::plan_special_blocks() {
     if (first_work_ * 64 < most_sampled_work * effort_) {
-        planned_ = {{0, Role::sample}, {grid_.volume() - 1, Role::sample}};
+        planned_ = {{0, Role::edge}, {grid_.volume() - 1, Role::edge}};
     }
     if (first_work_ > most_surveyed_work / 2 * effort_) return;
     u64 distance = 1;
@@ -64,8 +70,10 @@ bool BlockChoice::needs_more_samples() const {
 
 bool BlockChoice::can_run_all() const {
     const double left = mean_work() * static_cast<double>(grid_.volume() - started_count_);
-    const bool generates = !outline_.loads_global_memory && mean_work() < most_work_of_generator * warps_per_block_;
-return takes_from_queue() || left < (generates ? most_generated_work : most_whole_work) * effort_;
+    const bool generates =
+        !outline_.loads_global_memory && mean_work() < most_work_of_generator * warps_per_block_;
+    return takes_from_queue() ||
+           left < (generates ? most_generated_work : most_whole_work) * effort_;
 }
 
 // Multiples of irrational numbers cover the grid evenly, wherever the sequence stops.
@@ -91,7 +99,8 @@ u64 BlockChoice::next_in_order() {
 std::optional<BlockChoice::Choice> BlockChoice::next(bool others_wait) {
     if (started_count_ == grid_.volume()) return std::nullopt;
     std::optional<Choice> choice;
-    if (others_wait) choice = {next_in_order(), started_count_ < wanted_ ? Role::sample : Role::rest};
+    if (others_wait)
+        choice = {next_in_order(), started_count_ < wanted_ ? Role::sample : Role::rest};
     for (; !choice && !planned_.empty(); planned_.pop_back()) {
         const Choice& planned = planned_.back();
         if (planned.number >= in_order_ && started_.insert(planned.number).second) choice = planned;
@@ -100,7 +109,7 @@ std::optional<BlockChoice::Choice> BlockChoice::next(bool others_wait) {
         phase_ = Role::survey;
     }
     if (!choice && phase_ == Role::survey &&
-        (variation() < uneven || takes_from_queue() || work_ > most_surveyed_work * effort_)) {
+        (variation() < very_uneven || takes_from_queue() || work_ > most_surveyed_work * effort_)) {
         if (!can_run_all()) return std::nullopt;
         phase_ = Role::rest;
     }

@@ -13,8 +13,9 @@ public:
     enum class Role : u8 {
         sample,
         neighbour,  // Also in the sample. It shows what blocks next to each other have in common.
-        survey,     // It counts towards the mean work, and is kept only if it is the longest.
-        rest,       // It runs only so that the launch's result is complete.
+        edge,    // The first or the last of the grid. It is in the sample unless it is much longer.
+        survey,  // It counts towards the mean work, and is kept only if it is the longest.
+        rest,    // It runs only so that the launch's result is complete.
     };
 
     struct Choice {
@@ -26,9 +27,13 @@ public:
     BlockChoice(const LaunchSetup& setup, const PtxOutline& outline, u64 wanted, double effort);
 
     std::optional<Choice> next(bool others_wait);
-    void on_end(u64 work);  // Not for one of the `rest`.
+    void on_end(u64 work);  // Not for one of the `rest`, or for a long edge.
 
-    
+    // An edge that is this long has a job of its own, and does not stand for other blocks.
+    [[nodiscard]] bool is_exceptional(u64 work) const {
+        return static_cast<double>(work) > 3 * mean_work();
+    }
+
     [[nodiscard]] double mean_work() const;
     [[nodiscard]] double variation() const;  // The work's standard deviation over its mean.
 
@@ -44,7 +49,7 @@ private:
     u64 next_in_order();
 
     Extent grid_;
-double warps_per_block_;
+    double warps_per_block_;
     const PtxOutline& outline_;
     u64 wanted_;
     double effort_;

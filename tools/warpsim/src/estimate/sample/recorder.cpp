@@ -135,8 +135,9 @@ void Recorder::on_block_end(const BlockInfo& block) {
     trace.work += static_cast<u64>(static_cast<double>(traced) * static_cast<double>(trace.work) /
                                    static_cast<double>(trace.recorded_work));
     trace.recorded_work += traced;
-    choice.on_end(trace.work);
-    if (role != BlockChoice::Role::survey) {
+    const bool is_exception = role == BlockChoice::Role::edge && choice.is_exceptional(trace.work);
+    if (!is_exception) choice.on_end(trace.work);
+    if (role != BlockChoice::Role::survey && !is_exception) {
         sample.push_back(std::move(trace));
     } else if (trace.work > longest.work) {
         longest = std::move(trace);

@@ -37,7 +37,7 @@ public:
     BlockChoice choice;
     RequestRecorder requests;
     std::vector<BlockTrace> sample;  // The first block to run comes first.
-    BlockTrace longest;              // Of the surveyed blocks.
+    BlockTrace longest;              // Of the blocks that are not in the sample.
     Operations operations{};
     bool blocks_waited = false;
 

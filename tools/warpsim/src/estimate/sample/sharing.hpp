@@ -21,7 +21,9 @@ struct Traffic {
     Zeroed<u8> users;  // For each piece, the sampled blocks that use it.
     double blocks_per_user = 1;
 
-    [[nodiscard]] bool is_popular(u32 piece) const { return piece < users.size() && users[piece] > 2; }
+    [[nodiscard]] bool is_popular(u32 piece) const {
+        return piece < users.size() && users[piece] > 2;
+    }
 
     // In the whole grid.
     [[nodiscard]] double blocks_using(u32 piece) const {
