@@ -58,7 +58,9 @@ def compare(gpu: str, group: str) -> list[Kernel]:
     for program, own in itertools.groupby(rows, lambda row: row["program"]):
         estimates = estimate(HERE / group / f"{program}.cu", gpu)
         kernels += [
-            Kernel(group, program, row["kernel"], float(row["median_us"]), *estimates[row["kernel"]])
+            Kernel(
+                group, program, row["kernel"], float(row["median_us"]), *estimates[row["kernel"]]
+            )
             for row in own
         ]
     return kernels
@@ -99,7 +101,9 @@ def draw(kernels: list[Kernel], gpu: str, path: Path) -> None:
     for group, colour, marker in zip(GROUPS, ("#0072B2", "#D55E00"), "oD", strict=True):
         own = [kernel for kernel in kernels if kernel.group == group]
         points = [one.measured_us for one in own], [one.estimated_us for one in own]
-        axes.scatter(*points, s=18, color=colour, marker=marker, label=f"{len(own)} {group} kernels")
+        axes.scatter(
+            *points, s=18, color=colour, marker=marker, label=f"{len(own)} {group} kernels"
+        )
     axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends)
     axes.set(xlabel="measured time, µs", ylabel="estimated time, µs")
     axes.set_title(f"Estimated and measured times on an {gpu.upper()}", loc="left")
