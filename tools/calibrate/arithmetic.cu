@@ -19,7 +19,7 @@ struct MultiplyAdd {
 struct HalfMultiplyAdd {
     using Value = __half2;
     static constexpr double result = 2048;  // Where half precision stops counting.
-    __device__ static Value step(Value x, Value one) { return __hfma2(x, one, one); }
+    __device__ static Value step(const Value& x, const Value& one) { return __hfma2(x, one, one); }
 };
 
 struct WideMultiplyAdd {
@@ -90,7 +90,7 @@ template <typename T>
 __device__ double to_double(T value) {
     return value;
 }
-__device__ double to_double(__half2 value) { return __low2float(value); }
+__device__ double to_double(const __half2& value) { return __low2float(value); }
 __device__ double to_double(float4 value) { return value.x; }
 
 // `numbers` holds a 1, and then a 0 for each thread and chain. Each step is followed by `fillers`
@@ -118,7 +118,7 @@ __global__ void repeat(const int* numbers, double* result, long long* cycles) {
     __syncthreads();
     *cycles = clock64() - start;
     double sum = 0;
-    for (const Value value : x) sum += to_double(value);
+    for (const Value& value : x) sum += to_double(value);
     for (int i = 1; i <= fillers; ++i) sum += filled[i] - steps * chains;
     *result = sum / chains;
 }

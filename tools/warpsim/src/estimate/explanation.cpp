@@ -60,7 +60,8 @@ Roofline roofline_of(const Operations& operations, double scale, double bytes, c
         return operations[index_of(unit) - first_arithmetic_unit] / peak(unit);
     };
     const Limit unit =
-        std::ranges::max({Limit::fp32, Limit::fp64, Limit::fp16, Limit::tensor}, {}, seconds);
+        std::max({Limit::fp32, Limit::fp64, Limit::fp16, Limit::tensor},
+                 [&](Limit one, Limit other) { return seconds(one) < seconds(other); });
     return {scale * std::accumulate(operations.begin(), operations.end(), 0.0), bytes, unit,
             peak(unit), gpu.memory_read_bytes_per_second};
 }

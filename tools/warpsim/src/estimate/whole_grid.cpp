@@ -107,6 +107,7 @@ private:
             ++programs.emplace_back(programs[next]).copy;
         }
         std::vector<const BlockProgram*> blocks;
+        blocks.reserve(programs.size());
         for (const BlockProgram& program : programs) blocks.push_back(&program);
         Replay replayed = replay(setup_, blocks);
         const double times =

@@ -86,7 +86,8 @@ public:
     // blocks use say nothing about neighbours, unless nearly all are such.
     [[nodiscard]] double shared_with_neighbours() {
         std::ranges::sort(of_neighbours_);
-        of_neighbours_.erase(std::ranges::unique(of_neighbours_).begin(), of_neighbours_.end());
+        of_neighbours_.erase(std::unique(of_neighbours_.begin(), of_neighbours_.end()),
+                             of_neighbours_.end());
         const auto rare = [&](const std::vector<u32>& pieces) {
             return std::ranges::count_if(pieces, [&](u32 piece) { return users[piece] <= 2; });
         };
